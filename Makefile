@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PEERS := .venv-peers
+
+.PHONY: install demo test lint peers bench
+
+install: .venv/installed
+
+demo: .venv/installed
+	mkdir -p build
+	$(BIN)/deepvoting learn schulze --out build/schulze.safetensors
+	$(BIN)/deepvoting tally examples/lunch.toi -r plurality -r irv -r build/schulze.safetensors
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The peers pin other versions of numba, so they live in an environment of their own.
+peers: $(PEERS)/installed-tests
+
+bench: .venv/installed $(PEERS)/installed-benchmarks
+	$(BIN)/python -m benchmarks $(ONLY)
+
+.venv/installed: pyproject.toml | .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/installed
+
+$(PEERS)/installed-%: %/peers/requirements.txt | $(PEERS)
+	$(PEERS)/bin/pip install --quiet --requirement $<
+	touch $@
+
+.venv $(PEERS):
+	$(PYTHON) -m venv $@
