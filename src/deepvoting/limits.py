@@ -1,0 +1,21 @@
+"""The largest input that deepvoting takes. Each limit is checked before memory is allocated."""
+
+MAX_CANDIDATES = 1_000
+
+# Below 2**53, so counts are exact as floats, and a sum over all candidates fits 64 bits.
+MAX_VOTERS = 10**15
+
+# Elections × ballots × candidates. A rank takes one or two bytes.
+MAX_RANKS = 2 * 10**9
+
+# Voters × candidates in one sampled election, whose random numbers are held at once.
+MAX_SAMPLED_RANKS = 2 * 10**8
+
+# Numbers in the embedding of a whole batch, at eight bytes each.
+MAX_EMBEDDED = 10**9
+
+# What a network trains on. The equivariant one then counts elections of any size.
+MAX_TRAINING_CANDIDATES = 40
+MAX_TRAINING_VOTERS = 2_000
+
+MAX_FILE_BYTES = 2**30
