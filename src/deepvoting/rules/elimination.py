@@ -1,0 +1,92 @@
+"""Rules that drop one candidate at a time."""
+
+import numpy as np
+
+from deepvoting.arrays import Array, Floats, Integers
+from deepvoting.embeddings import SplitVotes
+from deepvoting.kernels import kernel, kernel_helper
+from deepvoting.profile import Profile
+from deepvoting.rules.base import BallotRule
+
+
+def _instant_runoff(batch: Profile) -> Floats:
+    """Drop the candidate with the fewest first places, the last listed if tied, until one is left.
+
+    A vote is split among the standing candidates tied at the top of its ballot, and is exhausted
+    once all that it ranks are out.
+    """
+    elections, _, m = batch.ranks.shape
+    # As candidates drop out, a tie can shrink to any smaller size.
+    votes = SplitVotes(batch, range(1, max(batch.group_sizes[0], default=1) + 1))
+    lotteries = np.zeros((elections, m))
+    has_ties, totals = votes.scale > 1, np.zeros(m, votes.shares.dtype)
+    votes.runner(_eliminate)(batch.ranks, batch.counts, votes.shares, has_ties, totals, lotteries)
+    return lotteries
+
+
+@kernel
+def _eliminate(
+    ranks: Integers,
+    counts: Integers,
+    shares: Array,
+    has_ties: bool,
+    totals: Array,
+    lotteries: Floats,
+) -> None:
+    elections, ballots, m = ranks.shape
+    handicap = np.empty(m, np.int64)  # 0 while a candidate stands, then m: as if unranked.
+    top = np.empty(ballots, np.int16)  # The best rank among the standing, or -1 if exhausted.
+    tied = np.empty(ballots, np.int16)  # How many of the standing have that rank.
+    moving = np.empty(ballots, np.uint32)  # The ballots to count in this round.
+    for election in range(elections):
+        for a in range(m):
+            handicap[a], totals[a] = 0, 0
+        for ballot in range(ballots):
+            moving[ballot], tied[ballot] = ballot, 0
+        moved = ballots
+        for _ in range(m - 1):
+            for turn in range(moved):
+                row = moving[turn]
+                best, leader = _favourite(ranks, election, row, handicap)
+                top[row] = best if best < m else -1
+                count = int(counts[election, row])
+                if best < m and not has_ties:
+                    totals[leader] += count
+                elif best < m:
+                    # Those who shared this vote with the loser already hold a part of it.
+                    held = shares[tied[row]] if tied[row] > 1 else 0
+                    tied[row] = 0
+                    for a in range(leader, m):
+                        tied[row] += int(ranks[election, row, a] + handicap[a] == best)
+                    for a in range(leader, m):
+                        if ranks[election, row, a] + handicap[a] == best:
+                            totals[a] += count * (shares[tied[row]] - held)
+            loser = _weakest(totals, handicap)
+            handicap[loser] = m
+            moved = 0
+            for ballot in range(ballots):  # Without a branch, which no processor could predict.
+                moving[moved] = ballot
+                moved += int(ranks[election, ballot, loser] == top[ballot])
+        for a in range(m):
+            lotteries[election, a] = handicap[a] == 0
+
+
+@kernel_helper
+def _favourite(ranks: Integers, election: int, ballot: int, handicap: Integers) -> tuple[int, int]:
+    """The best rank among the standing, and the first candidate who has it."""
+    best = 2**62
+    for a in range(len(handicap)):  # Both in one number, so that the search needs no branch.
+        best = min(best, (ranks[election, ballot, a] + handicap[a]) << 16 | a)
+    return best >> 16, best & 0xFFFF
+
+
+@kernel_helper
+def _weakest(totals: Array, handicap: Integers) -> int:
+    weakest = -1
+    for a in range(len(handicap)):
+        if handicap[a] == 0 and (weakest < 0 or totals[a] <= totals[weakest]):
+            weakest = a
+    return weakest
+
+
+irv = BallotRule("irv", _instant_runoff, "instant runoff: drops the weakest until one is left")

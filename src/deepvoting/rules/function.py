@@ -1,0 +1,86 @@
+"""A user's own function as a rule."""
+
+from collections.abc import Callable, Collection, Mapping
+
+import numpy as np
+
+from deepvoting.arrays import Floats
+from deepvoting.errors import DeepVotingError
+from deepvoting.profile import Profile
+from deepvoting.rules.base import Rule
+
+
+class FunctionRule(Rule):
+    """Calls `function` on each election, and checks what comes back.
+
+    It may return a probability for each candidate (in their order, or as a mapping from names),
+    the winner's name, or the names of tied winners. If `batched`, it is called on profiles with
+    one batch axis instead, and returns their lotteries.
+    """
+
+    threads = False  # Nothing says that the function is thread-safe.
+
+    def __init__(self, function: Callable[[Profile], object], *, batched: bool = False) -> None:
+        name = getattr(function, "__name__", type(function).__name__)
+        super().__init__(name, summary_of(function))
+        self.function, self.batched = function, batched
+
+    def _lotteries(self, batch: Profile) -> Floats:
+        shape = (len(batch), len(batch.candidates))
+        if self.batched:
+            return self._checked(self.function(batch), shape)
+        return np.reshape([self._lottery(_without_padding(one)) for one in batch], shape)
+
+    def _lottery(self, election: Profile) -> Floats:
+        outcome = self.function(election)
+        if isinstance(outcome, str):
+            outcome = [outcome]
+        if _are_names(outcome) and not isinstance(outcome, Mapping):
+            outcome = dict.fromkeys(outcome, 1 / len(set(outcome)))  # type: ignore[call-overload]
+        if isinstance(outcome, Mapping):
+            if strangers := outcome.keys() - set(election.candidates):
+                raise DeepVotingError(
+                    f"rule {self.name!r} chose {strangers.pop()!r}, who is not a candidate"
+                )
+            outcome = [outcome.get(name, 0) for name in election.candidates]
+        return self._checked(outcome, (len(election.candidates),))
+
+    def _checked(self, outcome: object, shape: tuple[int, ...]) -> Floats:
+        try:
+            lotteries = np.array(outcome, np.float64)
+        except (TypeError, ValueError):
+            lotteries = np.array(np.nan)
+        if not (
+            lotteries.shape == shape
+            and (lotteries >= 0).all()
+            and (abs(lotteries.sum(axis=-1) - 1) <= 1e-6).all()
+        ):
+            returned = " ".join(repr(outcome).split())[:80]
+            raise DeepVotingError(
+                f"rule {self.name!r} returned {returned}, not a lottery: it needs probabilities "
+                f"of shape {shape} that add up to 1, or the winners' names"
+            )
+        return lotteries
+
+
+def summary_of(function: object) -> str:
+    """The first line of a docstring, as a phrase."""
+    line = (function.__doc__ or "").strip().partition("\n")[0].rstrip(".")
+    return line[:1].lower() + line[1:]
+
+
+def _are_names(outcome: object) -> bool:
+    return (
+        isinstance(outcome, Collection)
+        and getattr(outcome, "ndim", 1) == 1
+        and len(outcome) > 0
+        and all(isinstance(item, str) for item in outcome)
+    )
+
+
+def _without_padding(election: Profile) -> Profile:
+    """Spare the function ballots that nobody cast."""
+    cast = election.counts > 0
+    if cast.all():
+        return election
+    return Profile._trusted(election.ranks[cast], election.counts[cast], election.candidates)
