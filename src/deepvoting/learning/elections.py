@@ -1,0 +1,86 @@
+"""The elections that a network trains on."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from deepvoting.cultures import Culture, mixture, models
+from deepvoting.errors import check_integer
+from deepvoting.limits import MAX_TRAINING_VOTERS
+from deepvoting.profile import Profile
+from deepvoting.rules.pairwise import condorcet_winners
+
+_COMPLETE = mixture(
+    [
+        (models.impartial(), 12),
+        (models.urn(), 2),
+        (models.normalised_mallows(), 2),
+        (models.spatial(dimensions=3), 2),
+        (models.single_peaked_walsh(), 1),
+    ]
+)
+
+_ROUGH = mixture(
+    [
+        (_COMPLETE, 3),
+        (_COMPLETE.roughened(short=0.7), 1),
+        (_COMPLETE.roughened(short=0.3, ties=0.2), 1),
+    ]
+)
+
+# Plackett-Luce and Conitzer's culture stay out, so that they test what was learned.
+DEFAULT_CULTURE = replace(_ROUGH, name="the default mixture")
+
+_LARGEST_BLOC = 400
+
+
+@dataclass(frozen=True)
+class Elections:
+    """A culture at several sizes. Small electorates are drawn more often: they have more ties.
+
+    In a share `crowds` of the elections each ballot is cast by a bloc of random size, which gives
+    the margins of thousands of voters at the cost of a few dozen. Elections with a Condorcet winner
+    are most of any culture and teach the least, so only a share `easy` of them is kept.
+    """
+
+    culture: Culture = DEFAULT_CULTURE
+    voters: tuple[int, int] = (1, 36)
+    crowds: float = 0.3
+    easy: float = 0.2
+
+    @classmethod
+    def chosen(cls, culture: Culture | None, voters: tuple[int, int] | None) -> "Elections":
+        """The default, with what a user chose. Voters that they name are real ones, not blocs."""
+        elections = cls(culture or DEFAULT_CULTURE)
+        if voters is None:
+            return elections
+        most = check_integer("voters in training", voters[1], 1, MAX_TRAINING_VOTERS)
+        fewest = check_integer("the fewest voters", voters[0], 1, most)
+        return replace(elections, voters=(fewest, most), crowds=0.0)
+
+    def draw(self, m: int, size: int, rng: np.random.Generator) -> Profile:
+        parts: list[Profile] = []
+        tried = kept = 0
+        while kept < size:
+            attempt = math.ceil((size - kept) * (tried + 1) / (kept + 1) * 1.1)
+            batch = self._unfiltered(m, min(attempt, 10 * size), rng)
+            keep = (condorcet_winners(batch) < 0) | (rng.random(len(batch)) < self.easy)
+            parts.append(batch[keep])
+            tried, kept = tried + len(batch), kept + len(parts[-1])
+        ranks = np.concatenate([part.ranks for part in parts])[:size]
+        counts = np.concatenate([part.counts for part in parts])[:size]
+        return Profile._trusted(ranks, counts, linear=self.culture.linear)
+
+    def _unfiltered(self, m: int, size: int, rng: np.random.Generator) -> Profile:
+        fewest, most = self.voters
+        seed = int(rng.integers(2**63))
+        ballots = self.culture.sample(candidates=m, voters=most, size=size, seed=seed)
+        turnouts = np.arange(fewest, most + 1)
+        chances = 1 / (turnouts + 2)
+        turnout = rng.choice(turnouts, (size, 1), p=chances / chances.sum())
+        counts = (np.arange(most) < turnout).astype(np.int64)
+        is_crowd = rng.random(size) < self.crowds
+        largest = _LARGEST_BLOC ** rng.uniform(0.15, 1, (is_crowd.sum(), 1))
+        counts[is_crowd] = 1 + rng.random((len(largest), most)) * largest
+        return Profile._trusted(ballots.ranks, counts, linear=self.culture.linear)

@@ -1,0 +1,43 @@
+"""What every network is."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, Self
+
+import equinox as eqx
+import jax
+import numpy as np
+
+from deepvoting.arrays import Array
+
+
+class Network(eqx.Module):
+    """Maps embeddings to a logit for each candidate, in two steps so that JAX sees only floats."""
+
+    @classmethod
+    @abstractmethod
+    def untrained(
+        cls,
+        sizes: Sequence[int],
+        pairwise: bool,
+        neutral: bool,
+        rng: np.random.Generator,
+    ) -> Self:
+        """A network to train on these numbers of candidates."""
+
+    @abstractmethod
+    def features(self, matrices: Array, dtype: type) -> Array:
+        """The network's input for embeddings `(elections, m, m)`, one election to a row."""
+
+    @abstractmethod
+    def __call__(self, features: jax.Array) -> jax.Array:
+        """Logits `(elections, m)`."""
+
+    @abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """The keyword arguments that build a network of this shape."""
+
+    @property
+    def only_size(self) -> int | None:
+        """The one number of candidates that the network takes, if it is so limited."""
+        return None
