@@ -1,0 +1,191 @@
+"""From a name, a file or a function to a rule, an embedding or a culture."""
+
+import inspect
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from deepvoting.cultures import CULTURE_ALIASES, CULTURES, Culture, mixture
+from deepvoting.embeddings import EMBEDDINGS, Embedding
+from deepvoting.errors import DeepVotingError, unknown
+from deepvoting.files import PathLike
+from deepvoting.learning.architectures import NETWORKS
+from deepvoting.profile import Profile
+from deepvoting.rules import RULE_ALIASES, RULES, FunctionRule, Rule
+from deepvoting.rules.function import summary_of
+
+RuleLike: TypeAlias = Rule | PathLike | Callable[[Profile], object]
+CultureLike: TypeAlias = Culture | str | Sequence[Culture | str] | Mapping[Culture | str, float]
+
+Entry = TypeVar("Entry", bound=Rule | Embedding | Culture)
+
+
+def rule(source: RuleLike, *, batched: bool = False) -> Rule:
+    """A rule from its name, a model file or a function.
+
+    A function gets one election and returns a lottery or the winners' names. If `batched`, it gets
+    a profile with one batch axis and returns the lotteries.
+    """
+    if isinstance(source, Rule):
+        return source
+    if callable(source):
+        return FunctionRule(source, batched=batched)
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_a_model(source)):
+        from deepvoting.learning.learned_rule import LearnedRule
+
+        return LearnedRule.load(source)
+    return RULES[_listed("rule", source, RULES, RULE_ALIASES)]
+
+
+def rules(sources: RuleLike | Iterable[RuleLike]) -> list[Rule]:
+    """One rule or several, as a list."""
+    if isinstance(sources, str) or not isinstance(sources, Iterable):
+        return [rule(sources)]
+    return [rule(source) for source in sources]
+
+
+def labelled(rules: Iterable[Rule]) -> dict[Rule, str]:
+    """A key for each distinct rule: its name, numbered where two share one."""
+    labels: dict[Rule, str] = {}
+    uses: Counter[str] = Counter()
+    for each in dict.fromkeys(rules):
+        uses[each.name] += 1
+        labels[each] = each.name if uses[each.name] == 1 else f"{each.name} ({uses[each.name]})"
+    return labels
+
+
+def embedding(source: Embedding | str) -> Embedding:
+    if isinstance(source, Embedding):
+        return source
+    return EMBEDDINGS[_listed("embedding", source, EMBEDDINGS)]
+
+
+def network(name: str) -> str:
+    return _listed("network", name, NETWORKS)
+
+
+def culture(source: CultureLike, *, short: float = 0, ties: float = 0, **options: Any) -> Culture:
+    """A culture from its name and options, or a mixture of several.
+
+    Options may follow the name, as in `"mallows:phi=0.5,short=0.2"`. A mixture is a mapping from
+    cultures to weights, or a list of cultures that may each have the option `weight`.
+    """
+    if isinstance(source, str):
+        name, written = _split_options(source)
+        options = written | options
+        options.pop("weight", None)
+        short, ties = options.pop("short", 0) or short, options.pop("ties", 0) or ties
+        found = _make_culture(_listed("culture", name, CULTURES, CULTURE_ALIASES), options)
+    elif options:
+        raise DeepVotingError(f"the option {next(iter(options))!r} needs a single culture's name")
+    elif isinstance(source, Culture):
+        found = source
+    elif isinstance(source, Mapping):
+        found = mixture((culture(part), weight) for part, weight in source.items())
+    elif isinstance(source, Sequence):
+        found = mixture((culture(part), _weight(part)) for part in source)
+    else:
+        raise unknown("culture", source, CULTURES)
+    return found.roughened(short=short, ties=ties)
+
+
+def register(entry: Entry) -> Entry:
+    """Make a rule, an embedding or a culture of your own available by its name."""
+    if isinstance(entry, Rule):
+        _add(RULES, entry.name, entry)
+    elif isinstance(entry, Embedding):
+        _add(EMBEDDINGS, entry.name, entry)
+    elif isinstance(entry, Culture):
+        _add(CULTURES, entry.name, lambda: entry)
+    else:
+        raise DeepVotingError("register takes a Rule, Embedding or Culture; see deepvoting.rule")
+    return entry
+
+
+def contents(kind: str | None = None) -> dict[str, dict[str, dict[str, Any]]]:
+    """What can be named, by kind, or of one kind."""
+    kinds: dict[str, dict[str, dict[str, Any]]] = {
+        "rules": {
+            name: {"summary": rule.summary, "preserved_by": [e.name for e in rule.preserved_by]}
+            for name, rule in RULES.items()
+        },
+        "embeddings": {name: {"summary": entry.summary} for name, entry in EMBEDDINGS.items()},
+        "cultures": {
+            name: {"summary": summary_of(make), "options": _culture_options(name)}
+            for name, make in CULTURES.items()
+        },
+        "networks": {name: {"summary": entry.summary} for name, entry in NETWORKS.items()},
+    }
+    if kind is None:
+        return kinds
+    kind = _listed("kind", kind, kinds, {name[:-1]: name for name in kinds})
+    return {kind: kinds[kind]}
+
+
+def _culture_options(name: str) -> dict[str, Any]:
+    """A listed culture's own options, with their defaults."""
+    parameters = inspect.signature(CULTURES[name]).parameters
+    return {option: parameter.default for option, parameter in parameters.items()}
+
+
+def _add(table: dict[str, Any], name: str, entry: object) -> None:
+    if name in _BUILT_IN:
+        raise DeepVotingError(f"the name {name!r} is built in; choose another")
+    table[name] = entry
+
+
+def _key(name: object) -> str:
+    return str(name).strip().casefold().replace("-", "_").replace(" ", "_")
+
+
+def _listed(
+    kind: str, name: object, table: Mapping[str, object], aliases: Mapping[str, str] = {}
+) -> str:
+    """The table's spelling of `name`. Letter case, and - or a space for _, do not matter."""
+    spellings = {_key(listed): listed for listed in table} | dict(aliases)
+    if _key(name) not in spellings:
+        raise unknown(kind, name, [*table, *aliases])
+    return spellings[_key(name)]
+
+
+def _names_a_model(text: str) -> bool:
+    if _key(text) in map(_key, [*RULES, *RULE_ALIASES]):
+        return False
+    return bool(Path(text).suffix) or os.sep in text or os.path.isfile(text)  # noqa: PTH113
+
+
+def _make_culture(name: str, options: dict[str, Any]) -> Culture:
+    known = _culture_options(name)
+    for option in options.keys() - known.keys():
+        raise unknown(f"option of {name}:", option, [*known, "short", "ties"])
+    return CULTURES[name](**options)
+
+
+def _weight(part: Culture | str) -> Any:
+    return _split_options(part)[1].get("weight", 1) if isinstance(part, str) else 1
+
+
+def _split_options(text: str) -> tuple[str, dict[str, Any]]:
+    """Read `name:key=value,key=value,value`. A value with no key makes a list with the last."""
+    name, _, rest = text.partition(":")
+    lists: dict[str, list[Any]] = {}
+    key = ""
+    for item in filter(None, rest.split(",")):
+        written_key, _, value = item.rpartition("=")
+        if not (key := _key(written_key) or key):
+            raise DeepVotingError(f"write options as {name}:option=value, not {text!r}")
+        lists.setdefault(key, []).append(value.strip() if key == "files" else _number(value))
+    return name, {key: values if len(values) > 1 else values[0] for key, values in lists.items()}
+
+
+def _number(text: str) -> int | float | str:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text.strip()
+
+
+_BUILT_IN = frozenset([*RULES, *RULE_ALIASES, *EMBEDDINGS, *CULTURES, *CULTURE_ALIASES])

@@ -1,0 +1,47 @@
+"""The terminal's conventions: results on standard output, notes on standard error."""
+
+import json
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that gives no meaning to brackets or colons, since users' names may hold them."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def show(result: RenderableType) -> None:
+    console().print(result)
+
+
+def note(message: RenderableType) -> None:
+    console(stderr=True).print(message, soft_wrap=isinstance(message, Text))
+
+
+def show_json(result: object) -> None:
+    print(json.dumps(result, indent=2, allow_nan=False))
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that a name cannot steer the terminal."""
+    return "".join(c if c.isprintable() or c in "\xa0\u200c\u200d" else repr(c)[1:-1] for c in text)
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def table(*headings: str, numbers: tuple[str, ...] = ()) -> Table:
+    """A table whose cells wrap and are never cut, with the `numbers` columns set to the right."""
+    columns = [
+        Column(plain(heading), overflow="fold", justify="right" if heading in numbers else "left")
+        for heading in headings
+    ]
+    return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
