@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import ParamSpec
 
 import numpy as np
 
 from deepvoting.arrays import Array, Floats, Integers
 from deepvoting.errors import DeepVotingError
-from deepvoting.kernels import Kernel, kernel, spread
+from deepvoting.kernels import CHUNK_ELEMENTS, Kernel, kernel, spread
 from deepvoting.limits import MAX_EMBEDDED
 from deepvoting.profile import Profile, check_profile
 
@@ -55,10 +55,7 @@ class SplitVotes:
     def __init__(self, batch: Profile, tie_sizes: Iterable[int]) -> None:
         self.scale = math.lcm(*tie_sizes)
         fits = self.scale == 1 or self.scale * int(batch.counts.sum(-1).max(initial=1)) < 2**63
-        sizes = range(1, len(batch.candidates) + 1)
-        self.shares = np.array(
-            [0, *(self.scale // size for size in sizes)], np.int64 if fits else object
-        )
+        self.shares = _shares(self.scale, len(batch.candidates), fits)
 
     def runner(self, count: Kernel[P, None]) -> Callable[P, None]:
         """The form of a kernel that can add up these shares."""
@@ -66,6 +63,11 @@ class SplitVotes:
 
     def as_votes(self, units: Array) -> Floats:
         return np.asarray(units / self.scale, np.float64)
+
+
+@lru_cache
+def _shares(scale: int, m: int, fits: bool) -> Array:
+    return np.array([0, *(scale // k for k in range(1, m + 1))], np.int64 if fits else object)
 
 
 def pairwise_wins(batch: Profile) -> Integers:
@@ -114,12 +116,17 @@ def _sum_over_ballots(
 ) -> Array:
     """Run a kernel that adds up ballots. Threads share the ballots of a huge election."""
 
-    def subtotal(ballots: slice) -> Array:
-        total = np.zeros((len(batch), *shape), shares[0].dtype if shares else np.int64)
-        count(batch.ranks[:, ballots], batch.counts[:, ballots], *shares, total)
+    ranks, counts = batch.ranks, batch.counts
+
+    def subtotal(ranks: Integers, counts: Integers) -> Array:
+        total = np.zeros((len(ranks), *shape), shares[0].dtype if shares else np.int64)
+        count(ranks, counts, *shares, total)
         return total
 
-    return reduce(np.add, spread(subtotal, batch.ranks.shape[1], elements_each=2))
+    if ranks.size <= CHUNK_ELEMENTS:
+        return subtotal(ranks, counts)
+    parts = spread(lambda part: subtotal(ranks[:, part], counts[:, part]), ranks.shape[1], 2)
+    return reduce(np.add, parts)
 
 
 @kernel

@@ -223,6 +223,8 @@ class Profile:
             result = np.concatenate(
                 spread(lambda part: compute(flat[part]), elections, elements_each)
             )
+        if self._ranks.ndim == 2:
+            return result[0, ...]
         return result.reshape(self.batch_shape + result.shape[1:])
 
     def __getitem__(self, index: Any) -> "Profile":
@@ -288,8 +290,10 @@ def check_profile(profile: object) -> None:
 
 
 def _flatten(profile: Profile) -> Profile:
-    shape = (math.prod(profile.batch_shape), *profile._ranks.shape[-2:])
-    ranks, counts = profile._ranks.reshape(shape), profile._counts.reshape(shape[:2])
+    ranks, counts = profile._ranks[None], profile._counts[None]
+    if ranks.ndim > 3:
+        shape = (math.prod(ranks.shape[:-2]), *ranks.shape[-2:])
+        ranks, counts = ranks.reshape(shape), counts.reshape(shape[:2])
     return Profile._trusted(ranks, counts, profile._candidates, linear=profile._linear)
 
 

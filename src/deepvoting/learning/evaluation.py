@@ -41,8 +41,10 @@ def report_card(
     ]
     if is_default:
         trials.append((culture.roughened(short=0.5, ties=0.1), usual, voters, 1_000))
-    distinct = {(trial[0].name, *trial[1:3]): trial for trial in reversed(trials)}
+    distinct: dict[tuple[Culture, int, int], int] = {}
+    for source, m, n, profiles in trials:
+        distinct.setdefault((source, m, n), profiles)
     return [
-        score(rule, teacher, *trial, seed=int(rng.integers(2**63)))
-        for trial in reversed(distinct.values())
+        score(rule, teacher, *trial, profiles, seed=int(rng.integers(2**63)))
+        for trial, profiles in distinct.items()
     ]
