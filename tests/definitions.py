@@ -121,6 +121,11 @@ def irv(election, m):
     return standing
 
 
+def random_dictatorship(election, m):
+    votes = firsts(election, range(m), m)
+    return [a for a in votes if votes[a] > 0] or list(votes)
+
+
 def winners(rule, election, m):
     if rule.endswith("_wv"):
         return globals()[rule.removesuffix("_wv")](election, m, winning_votes)

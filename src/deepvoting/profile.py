@@ -146,6 +146,8 @@ class Profile:
     @property
     def voters(self) -> Integers:
         """How many voters rank at least one candidate, in each election."""
+        if self._linear:
+            return np.asarray(self._counts.sum(axis=-1))[()]
         ranks_someone = (self._ranks < len(self._candidates)).any(axis=-1)
         return np.asarray((self._counts * ranks_someone).sum(axis=-1))[()]
 
@@ -158,6 +160,24 @@ class Profile:
     def group_sizes(self) -> tuple[set[int], set[int]]:
         """The sizes of the ties that occur (1 for no tie), and of the unranked groups."""
         return ({1}, set()) if self._linear else self.derived(_group_sizes)
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether every ballot ranks all candidates, with no ties."""
+        tied, unranked = self.group_sizes
+        return tied <= {1} and not unranked
+
+    def recounted(self, counts: ArrayLike) -> "Profile":
+        """The same ballots with other counts."""
+        counts = counts_from_weights(counts, self._counts.shape)
+        return Profile._trusted(self._ranks, counts, self._candidates, linear=self._linear)
+
+    def reranked(self, levels: ArrayLike, unranked: int | None = None) -> "Profile":
+        """The same voters with other ballots: a lower level is better, up to `unranked` (m)."""
+        ranks = ranks_from_levels(levels, unranked)
+        if ranks.shape != self._ranks.shape:
+            raise DeepVotingError(f"got ranks of shape {ranks.shape}, not {self._ranks.shape}")
+        return Profile._trusted(ranks, self._counts, self._candidates)
 
     def restrict(self, candidates: Iterable[Name]) -> "Profile":
         """The same ballots over these candidates only (names or positions), in the order given."""
@@ -194,6 +214,11 @@ class Profile:
             [[self._candidates[candidate] for candidate in tier] for tier in tiers_of(row)]
             for row in self._ranks.tolist()
         ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """One election as plain data: the arguments of `from_rankings`."""
+        rankings, counts = self.rankings(), self._counts.tolist()
+        return {"candidates": list(self._candidates), "rankings": rankings, "counts": counts}
 
     def require_single(self, job: str) -> None:
         if self.batch_shape:
@@ -279,6 +304,11 @@ def tiers_of(ranks: Sequence[int]) -> list[list[int]]:
         if rank < len(ranks):
             tiers.setdefault(rank, []).append(candidate)
     return [tiers[rank] for rank in sorted(tiers)]
+
+
+def ballot_text(tiers: Iterable[Iterable[str]]) -> str:
+    """A ballot as `a > b = c`."""
+    return " > ".join(" = ".join(tier) for tier in tiers) or "(blank)"
 
 
 def check_profile(profile: object) -> None:

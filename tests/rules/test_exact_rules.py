@@ -24,7 +24,13 @@ def test_rules_match_their_definitions(name, m, ballots):
         lotteries = dv.rule(name)(batch)
         expected = [definitions.winners(name, ballots_of(one), m) for one in batch]
         assert winners_of(lotteries) == expected
-        assert lotteries.max(axis=1).tolist() == [1 / len(winners) for winners in expected]
+        if name != "random_dictatorship":
+            assert lotteries.max(axis=1).tolist() == [1 / len(winners) for winners in expected]
+
+
+def test_random_dictatorship_follows_first_places():
+    profile = dv.Profile.from_rankings([["a"], [{"a", "b"}], ["c"], []], [2, 1, 1, 5])
+    assert dv.rule("random_dictatorship")(profile).tolist() == [0.625, 0.125, 0.25]
 
 
 def test_condorcet_winners_match_the_definition():
@@ -58,13 +64,14 @@ def test_only_the_proportions_of_ballots_matter(name, seed, factor):
     batch = rough_batch(6, 9, 5, seed)
     order = np.random.default_rng(seed).permutation(9)
     scaled = dv.Profile(batch.ranks[:, order], batch.counts[:, order] * factor)
-    assert np.array_equal(dv.rule(name)(scaled), dv.rule(name)(batch))
+    assert dv.rule(name)(scaled) == pytest.approx(dv.rule(name)(batch), abs=1e-15)
 
 
 @every_rule
 def test_one_vote_decides_among_trillions(name):
     profile = dv.Profile.from_orders([[0, 1, 2], [1, 0, 2]], [4 * 10**14, 4 * 10**14 + 1])
-    assert dv.rule(name).winners(profile) == ["b"]
+    lottery = dv.rule(name)(profile)
+    assert lottery[1] > lottery[0]
 
 
 @every_rule
@@ -88,7 +95,7 @@ def test_the_listed_embeddings_preserve_the_rule(name):
 def test_many_candidates(name):
     orders = np.random.default_rng(0).random((5, 300)).argsort()
     profile = dv.Profile.from_orders(orders, [100_000, 1, 1, 1, 1])
-    assert dv.rule(name)(profile)[orders[0, 0]] == 1
+    assert dv.rule(name)(profile)[orders[0, 0]] > 0.9999
 
 
 def test_split_votes_tie_exactly():

@@ -1,6 +1,6 @@
 """The exact rules, by name."""
 
-from deepvoting.rules import elimination, pairwise, positional
+from deepvoting.rules import elimination, lotteries, pairwise, positional
 from deepvoting.rules.base import BallotRule, EmbeddingRule, Rule
 from deepvoting.rules.function import FunctionRule
 
@@ -26,9 +26,13 @@ BASIC_RULES: tuple[Rule, ...] = (
     pairwise.leximin,
 )
 
-RULES = {
-    rule.name: rule
-    for rule in (*BASIC_RULES, pairwise.minimax_wv, pairwise.schulze_wv, pairwise.ranked_pairs_wv)
-}
+_OTHER_RULES = (
+    pairwise.minimax_wv,
+    pairwise.schulze_wv,
+    pairwise.ranked_pairs_wv,
+    lotteries.random_dictatorship,
+)
+
+RULES = {rule.name: rule for rule in (*BASIC_RULES, *_OTHER_RULES)}
 
 RULE_ALIASES = {"simpson_kramer": "minimax", "maximin": "minimax"}

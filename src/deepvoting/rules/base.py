@@ -14,10 +14,11 @@ from deepvoting.profile import Profile, check_profile
 class Rule(ABC):
     """Call a rule on a profile to get its lotteries, of shape `(..., m)`.
 
-    `preserved_by` lists the embeddings known to determine the outcome, the leanest first.
+    `preserved_by` lists the embeddings known to determine the outcome. Learning takes the first.
     """
 
     threads = True
+    only_size: int | None = None  # The one number of candidates it takes, if it is so limited.
     teacher: "Rule | None" = None  # What a learned rule imitates, if that is at hand.
 
     def __init__(
@@ -27,7 +28,7 @@ class Rule(ABC):
 
     def __call__(self, profile: Profile) -> Floats:
         check_profile(profile)
-        return profile.map(self._lotteries, threads=self.threads)
+        return profile.map(self.decide_batch, threads=self.threads)
 
     def winners(self, profile: Profile) -> list[str]:
         """The names of the winners of one election."""
@@ -40,7 +41,7 @@ class Rule(ABC):
         return lotteries > 0
 
     @abstractmethod
-    def _lotteries(self, batch: Profile) -> Floats:
+    def decide_batch(self, batch: Profile) -> Floats:
         """The lotteries `(elections, m)` of a profile with one batch axis."""
 
     def __repr__(self) -> str:
@@ -60,7 +61,7 @@ class BallotRule(Rule):
         super().__init__(name, summary, preserved_by)
         self.decide = decide
 
-    def _lotteries(self, batch: Profile) -> Floats:
+    def decide_batch(self, batch: Profile) -> Floats:
         return self.decide(batch)
 
 
@@ -78,7 +79,7 @@ class EmbeddingRule(Rule):
         super().__init__(name, summary, preserved_by or (embedding,))
         self.embedding, self.decide = embedding, decide
 
-    def _lotteries(self, batch: Profile) -> Floats:
+    def decide_batch(self, batch: Profile) -> Floats:
         return self.decide(batch.derived(self.embedding.compute))
 
 

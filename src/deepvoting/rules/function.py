@@ -25,7 +25,7 @@ class FunctionRule(Rule):
         super().__init__(name, summary_of(function))
         self.function, self.batched = function, batched
 
-    def _lotteries(self, batch: Profile) -> Floats:
+    def decide_batch(self, batch: Profile) -> Floats:
         shape = (len(batch), len(batch.candidates))
         if self.batched:
             return self._checked(self.function(batch), shape)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from deepvoting.arrays import Floats, Integers
+from deepvoting.arrays import Bools, Floats, Integers
 from deepvoting.embeddings import (
     Embedding,
     pairwise_wins,
@@ -18,7 +18,7 @@ from deepvoting.embeddings import (
     weighted_tournament,
 )
 from deepvoting.kernels import kernel, kernel_helper
-from deepvoting.profile import Profile
+from deepvoting.profile import Profile, check_profile
 from deepvoting.rules.base import EmbeddingRule, uniform_over_best
 
 Scorer: TypeAlias = Callable[[Integers, Integers], None]
@@ -55,13 +55,21 @@ def margins_of(wins: Integers, winning_votes: bool = False) -> Integers:
 
 def condorcet_winners(profile: Profile) -> Integers:
     """In each election, the position of the candidate who beats every other, or −1."""
+    check_profile(profile)
+    return profile.map(lambda batch: condorcet_positions(batch.derived(pairwise_wins)))
 
-    def find(batch: Profile) -> Integers:
-        winners = np.empty(len(batch), np.int64)
-        _find_condorcet_winners(margins_of(batch.derived(pairwise_wins)), winners)
-        return winners
 
-    return profile.map(find)
+def condorcet_positions(wins: Integers) -> Integers:
+    winners = np.empty(len(wins), np.int64)
+    _find_condorcet_winners(margins_of(wins), winners)
+    return winners
+
+
+def smith_sets(wins: Integers) -> Bools:
+    """In each election, the smallest group whose members beat everyone outside it."""
+    members = np.zeros(wins.shape[:2], np.bool_)
+    _grow_smith_sets(margins_of(wins), members)
+    return members
 
 
 @kernel
@@ -93,6 +101,29 @@ def _condorcet_winner(margins: Integers, election: int) -> int:
 def _find_condorcet_winners(margins: Integers, winners: Integers) -> None:
     for election in range(len(margins)):
         winners[election] = _condorcet_winner(margins, election)
+
+
+@kernel
+def _grow_smith_sets(margins: Integers, members: Bools) -> None:
+    """Start from a Copeland winner, who is always in, and add whoever a member fails to beat."""
+    elections, m = members.shape
+    queue = np.empty(m, np.int64)
+    for election in range(elections):
+        most = -m
+        for a in range(m):
+            score = 0
+            for b in range(m):
+                score += np.sign(margins[election, a, b])
+            if score > most:
+                most, queue[0] = score, a
+        members[election, queue[0]] = True
+        visited, found = 0, 1
+        while visited < found:
+            for b in range(m):
+                if margins[election, queue[visited], b] <= 0 and not members[election, b]:
+                    members[election, b], queue[found] = True, b
+                    found += 1
+            visited += 1
 
 
 @kernel
@@ -195,21 +226,24 @@ def _ranked_pairs(margins: Integers, scores: Integers) -> None:
 
     Equal margins, zero included, go in order of the winner's position and then the loser's.
     """
-    elections, m = scores.shape
-    _lock_pairs(margins, np.argsort(-margins.reshape(elections, m * m), kind="stable"), scores)
+    _put_condorcet_winner_first(margins, scores)
+    contested, m = np.flatnonzero(~scores.any(axis=1)), scores.shape[1]
+    order = np.argsort(-margins[contested].reshape(len(contested), m * m), kind="stable")
+    _lock_pairs(margins, contested, order, scores)
 
 
 @kernel
-def _lock_pairs(margins: Integers, order: Integers, scores: Integers) -> None:
+def _lock_pairs(margins: Integers, contested: Integers, order: Integers, scores: Integers) -> None:
     """Score how many candidates each one reaches along locked pairs."""
-    elections, m = scores.shape
+    m = scores.shape[1]
     reaches = np.empty((m, m), np.bool_)
-    for election in range(elections):
+    for row in range(len(contested)):
+        election = contested[row]
         for a in range(m):
             for b in range(m):
                 reaches[a, b] = a == b
         for turn in range(m * m):
-            winner, loser = divmod(order[election, turn], m)
+            winner, loser = divmod(order[row, turn], m)
             if margins[election, winner, loser] < 0:
                 break
             if reaches[loser, winner] or reaches[winner, loser]:
@@ -224,7 +258,7 @@ def _lock_pairs(margins: Integers, order: Integers, scores: Integers) -> None:
 
 
 copeland = pairwise_rule(
-    "copeland", _copeland, "most head-to-head wins, a tie counting half", (tournament, *_WEIGHTED)
+    "copeland", _copeland, "most head-to-head wins, a tie counting half", (*_WEIGHTED, tournament)
 )
 black = pairwise_rule("black", _black, "the Condorcet winner if there is one, else Borda")
 minimax = pairwise_rule("minimax", _minimax, "mildest worst defeat")
