@@ -33,7 +33,7 @@ def step_seconds(steps=2_000):
     targets = np.eye(7, dtype=np.float32)[rng.integers(7, size=(steps, 32))]
 
     class FixedData:
-        def fresh(self, steps):
+        def fresh(self, steps, network):
             return inputs, targets
 
         def revised(self, fresh, last, details):

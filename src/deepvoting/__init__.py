@@ -1,6 +1,7 @@
 """Count ranked ballots, and learn voting rules as small neural networks."""
 
-from deepvoting.api import embed, learn, sample
+from deepvoting.api import audit, embed, learn, sample
+from deepvoting.axioms import Axiom
 from deepvoting.catalog import culture, register, rule
 from deepvoting.cultures import Culture
 from deepvoting.embeddings import Embedding
@@ -12,12 +13,14 @@ from deepvoting.rules.pairwise import condorcet_winners
 from deepvoting.tallying import Tally, tally
 
 __all__ = [
+    "Axiom",
     "Culture",
     "DeepVotingError",
     "Embedding",
     "Profile",
     "Rule",
     "Tally",
+    "audit",
     "condorcet_winners",
     "culture",
     "embed",

@@ -1,13 +1,15 @@
-"""From a name, a file or a function to a rule, an embedding or a culture."""
+"""From a name, a file or a function to a rule, an embedding, a culture or an axiom."""
 
 import inspect
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from os.path import isfile  # Unlike Path.is_file, it never raises.
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+from deepvoting.axioms import AXIOM_ALIASES, AXIOMS, Axiom
 from deepvoting.cultures import CULTURE_ALIASES, CULTURES, Culture, mixture
 from deepvoting.embeddings import EMBEDDINGS, Embedding
 from deepvoting.errors import DeepVotingError, unknown
@@ -20,7 +22,7 @@ from deepvoting.rules.function import summary_of
 RuleLike: TypeAlias = Rule | PathLike | Callable[[Profile], object]
 CultureLike: TypeAlias = Culture | str | Sequence[Culture | str] | Mapping[Culture | str, float]
 
-Entry = TypeVar("Entry", bound=Rule | Embedding | Culture)
+Entry = TypeVar("Entry", bound=Rule | Embedding | Culture | Axiom)
 
 
 def rule(source: RuleLike, *, batched: bool = False) -> Rule:
@@ -63,6 +65,17 @@ def embedding(source: Embedding | str) -> Embedding:
     return EMBEDDINGS[_listed("embedding", source, EMBEDDINGS)]
 
 
+def axiom(source: Axiom | str) -> Axiom:
+    if isinstance(source, Axiom):
+        return source
+    return AXIOMS[_listed("axiom", source, AXIOMS, AXIOM_ALIASES)]
+
+
+def axioms(sources: Axiom | str | Iterable[Axiom | str]) -> list[Axiom]:
+    """One axiom or several, as a list."""
+    return [axiom(each) for each in ([sources] if isinstance(sources, str | Axiom) else sources)]
+
+
 def network(name: str) -> str:
     return _listed("network", name, NETWORKS)
 
@@ -93,15 +106,17 @@ def culture(source: CultureLike, *, short: float = 0, ties: float = 0, **options
 
 
 def register(entry: Entry) -> Entry:
-    """Make a rule, an embedding or a culture of your own available by its name."""
+    """Make a rule, an embedding, a culture or an axiom of your own available by its name."""
     if isinstance(entry, Rule):
         _add(RULES, entry.name, entry)
     elif isinstance(entry, Embedding):
         _add(EMBEDDINGS, entry.name, entry)
+    elif isinstance(entry, Axiom):
+        _add(AXIOMS, entry.name, entry)
     elif isinstance(entry, Culture):
         _add(CULTURES, entry.name, lambda: entry)
     else:
-        raise DeepVotingError("register takes a Rule, Embedding or Culture; see deepvoting.rule")
+        raise DeepVotingError("register takes a Rule (see dv.rule), Embedding, Culture or Axiom")
     return entry
 
 
@@ -117,6 +132,7 @@ def contents(kind: str | None = None) -> dict[str, dict[str, dict[str, Any]]]:
             name: {"summary": summary_of(make), "options": _culture_options(name)}
             for name, make in CULTURES.items()
         },
+        "axioms": {name: {"summary": entry.summary} for name, entry in AXIOMS.items()},
         "networks": {name: {"summary": entry.summary} for name, entry in NETWORKS.items()},
     }
     if kind is None:
@@ -151,10 +167,21 @@ def _listed(
     return spellings[_key(name)]
 
 
+def names_a_ballot_file(source: object) -> bool:
+    """Whether this is a path, and not a culture with a number or a file among its options."""
+    if not isinstance(source, str) or _key(source.partition(":")[0]) in (*CULTURES, "all"):
+        return False
+    return _looks_like_a_path(source.partition(":")[0]) or isfile(source)
+
+
+def _looks_like_a_path(text: str) -> bool:
+    return bool(Path(text).suffix) or os.sep in text
+
+
 def _names_a_model(text: str) -> bool:
     if _key(text) in map(_key, [*RULES, *RULE_ALIASES]):
         return False
-    return bool(Path(text).suffix) or os.sep in text or os.path.isfile(text)  # noqa: PTH113
+    return _looks_like_a_path(text) or isfile(text)
 
 
 def _make_culture(name: str, options: dict[str, Any]) -> Culture:
@@ -188,4 +215,6 @@ def _number(text: str) -> int | float | str:
     return text.strip()
 
 
-_BUILT_IN = frozenset([*RULES, *RULE_ALIASES, *EMBEDDINGS, *CULTURES, *CULTURE_ALIASES])
+_BUILT_IN = frozenset(
+    [*RULES, *RULE_ALIASES, *EMBEDDINGS, *CULTURES, *CULTURE_ALIASES, *AXIOMS, *AXIOM_ALIASES]
+)

@@ -18,4 +18,8 @@ MAX_EMBEDDED = 10**9
 MAX_TRAINING_CANDIDATES = 40
 MAX_TRAINING_VOTERS = 2_000
 
+# Profiles in an exhaustive audit, and edited elections for one axiom in any audit.
+MAX_ENUMERATED = 10**7
+MAX_AUDIT_EDITS = 10**9
+
 MAX_FILE_BYTES = 2**30

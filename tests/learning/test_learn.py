@@ -93,7 +93,7 @@ def test_the_seed_decides_the_weights():
 
 def test_the_default_embedding_preserves_the_teacher():
     chosen = {name: learning.default_embedding(rule).name for name, rule in RULES.items()}
-    assert chosen["copeland"] == "tournament"
+    assert chosen["copeland"] == chosen["borda"] == "weighted_tournament"
     assert chosen["plurality"] == chosen["irv"] == "weighted_firsts"
 
 

@@ -7,11 +7,21 @@ from typing import Annotated
 import typer
 
 from deepvoting import api, catalog
-from deepvoting.cli.options import CULTURE_HELP, Json, Plugins, Seed, voter_range
+from deepvoting.cli.options import (
+    Cultures,
+    Json,
+    Plugins,
+    Seed,
+    Steps,
+    TrainingSizes,
+    Voters,
+    voter_range,
+)
 from deepvoting.embeddings import EMBEDDINGS
 from deepvoting.files import check_output
 from deepvoting.learning.architectures import NETWORKS
 from deepvoting.reports.terminal import note, plain, show, show_json
+from deepvoting.reports.training import card_report
 
 
 def run(
@@ -22,15 +32,10 @@ def run(
         typer.Option(help=f"{', '.join(EMBEDDINGS)}. By default, one that preserves the teacher."),
     ] = None,
     network: Annotated[str, typer.Option(help=f"{' or '.join(NETWORKS)}.")] = "equivariant",
-    cultures: Annotated[list[str] | None, typer.Option("--culture", help=CULTURE_HELP)] = None,
-    candidates: Annotated[
-        list[int] | None,
-        typer.Option(help="A number of candidates to train on; repeat it for several."),
-    ] = None,
-    voters: Annotated[
-        str | None, typer.Option(metavar="N[..N]", help="The number of voters, or a range.")
-    ] = None,
-    steps: Annotated[int | None, typer.Option(help="How many training steps to take.")] = None,
+    cultures: Cultures = None,
+    candidates: TrainingSizes = None,
+    voters: Voters = None,
+    steps: Steps = None,
     seed: Seed = 0,
     as_json: Json = False,
     plugins: Plugins = None,
@@ -39,7 +44,7 @@ def run(
 
     By default it trains on a mixture of cultures and sizes, with short and tied ballots.
     """
-    from deepvoting.reports.training import card_report, progress_bar
+    from deepvoting.reports.progress import progress_bar
 
     culture = catalog.culture(cultures) if cultures else None
     check_output(out, inputs=[rule, *(plugins or []), *(culture.files if culture else [])])
@@ -50,7 +55,7 @@ def run(
             network=network,
             culture=culture,
             candidates=candidates or None,
-            voters=None if voters is None else voter_range(voters),
+            voters=voter_range(voters),
             steps=steps,
             seed=seed,
             progress=progress,

@@ -17,7 +17,7 @@ def run(
     as_json: Json = False,
     plugins: Plugins = None,
 ) -> None:
-    """Show the rules, embeddings, cultures and networks."""
+    """Show the rules, embeddings, cultures, axioms and networks."""
     contents = catalog.contents(kind)
     if as_json:
         show_json(contents)

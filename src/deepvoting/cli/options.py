@@ -24,6 +24,15 @@ def _run_plugins(paths: list[Path] | None) -> list[Path] | None:
 
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Cultures = Annotated[list[str] | None, typer.Option("--culture", help=CULTURE_HELP)]
+Voters = Annotated[
+    str | None, typer.Option(metavar="N[..N]", help="The number of voters, or a range.")
+]
+TrainingSizes = Annotated[
+    list[int] | None,
+    typer.Option(help="A number of candidates to train on; repeat it for several."),
+]
+Steps = Annotated[int | None, typer.Option(help="How many training steps to take.")]
 Seed = Annotated[int, typer.Option(help="The seed of everything random.")]
 Plugins = Annotated[
     list[Path] | None,
@@ -36,8 +45,10 @@ Plugins = Annotated[
 ]
 
 
-def voter_range(text: str) -> tuple[int, int]:
+def voter_range(text: str | None) -> int | tuple[int, int] | None:
     """Read `29` or `8..13`."""
+    if text is None:
+        return None
     if not (match := re.fullmatch(r"([0-9]{1,20})(?:(?:\.\.|-)([0-9]{1,20}))?", text.strip())):
         raise DeepVotingError(f"--voters takes a number or a range like 8..13, not {text!r}")
-    return int(match[1]), int(match[2] or match[1])
+    return (int(match[1]), int(match[2])) if match[2] else int(match[1])

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from deepvoting import catalog
-from deepvoting.cli.options import CULTURE_HELP, Json, Plugins, Seed, voter_range
+from deepvoting.cli.options import CULTURE_HELP, Json, Plugins, Seed, Voters, voter_range
 from deepvoting.files import check_output
 from deepvoting.formats import preflib, write_ballots
 from deepvoting.reports.terminal import counted, note, plain, show_json
@@ -15,9 +15,7 @@ from deepvoting.reports.terminal import counted, note, plain, show_json
 def run(
     cultures: Annotated[list[str] | None, typer.Argument(help=CULTURE_HELP)] = None,
     candidates: Annotated[int, typer.Option(help="The number of candidates.")] = 7,
-    voters: Annotated[
-        str, typer.Option(metavar="N[..N]", help="The number of voters, or a range.")
-    ] = "29",
+    voters: Voters = "29",
     short: Annotated[float, typer.Option(help="The chance that a ballot stops early.")] = 0,
     ties: Annotated[float, typer.Option(help="The chance that a place ties the one above.")] = 0,
     seed: Seed = 0,
@@ -32,12 +30,12 @@ def run(
     culture = catalog.culture(cultures or "impartial", short=short, ties=ties)
     if out:
         check_output(out, inputs=[*culture.files, *(plugins or [])])
-    profile = culture.sample(candidates=candidates, voters=voter_range(voters), seed=seed).merged()
+    turnout = voter_range(voters) or 0
+    profile = culture.sample(candidates=candidates, voters=turnout, seed=seed).merged()
     if out:
         write_ballots(profile, out)
         note(plain(f"Wrote {counted(int(profile.counts.sum()), 'ballot')} to {out}."))
     if as_json:
-        rankings, counts = profile.rankings(), profile.counts.tolist()
-        show_json({"candidates": profile.candidates, "rankings": rankings, "counts": counts})
+        show_json(profile.to_dict())
     elif not out:
         print(preflib.render(profile, Path(f"sample.{preflib.narrowest_kind(profile)}")), end="")

@@ -25,7 +25,7 @@ NETWORKS = {
         "compares pairs of candidates; takes any number of them",
         "deepvoting.learning.equivariant:Equivariant",
         batch_sizes={4: 16, 7: 32, 12: 24},
-        steps=5_000,
+        steps=6_000,
         steps_per_round=50,
         learning_rate=7e-3,
         clip_norm=1.0,

@@ -1,7 +1,7 @@
 """A learned rule's record of where it came from and how good it is."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, field, is_dataclass
+from typing import Any, Self, get_args, get_origin, get_type_hints
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,25 @@ class Training:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """A rule's losses on fresh profiles: its distance from the teacher, and each axiom's."""
+
+    rule_loss: float
+    axiom_losses: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """One run of `tune`, and what it changed."""
+
+    weights: dict[str, float]
+    training: Training
+    tested_on: str
+    before: Standing
+    after: Standing
+
+
+@dataclass(frozen=True)
 class Card:
     teacher: str
     teacher_is_listed: bool  # Else it was a function or a model, and its name finds nothing.
@@ -37,11 +56,22 @@ class Card:
     training: Training
     scores: list[Score]
     made_by: str
+    keeps: list[str] = field(default_factory=list)  # Axioms that hold by construction.
+    tunings: list[Tuning] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        nested: dict[str, Any] = {
-            "training": Training(**fields["training"]),
-            "scores": [Score(**score) for score in fields["scores"]],
-        }
-        return cls(**fields | nested)
+        card: Self = _build(cls, fields)
+        return card
+
+
+def _build(kind: Any, value: Any) -> Any:
+    """Make nested dataclasses from plain JSON values, checking their types."""
+    if is_dataclass(kind):
+        hints = get_type_hints(kind)
+        return kind(**{name: _build(hints[name], item) for name, item in dict(value).items()})  # type: ignore[operator]
+    if get_origin(kind) is list:
+        return [_build(get_args(kind)[0], item) for item in _build(list, value)]
+    if not isinstance(value, int | float if kind is float else get_origin(kind) or kind):
+        raise TypeError(f"expected {kind}")
+    return value

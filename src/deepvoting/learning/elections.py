@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from deepvoting.arrays import Floats, Integers
 from deepvoting.cultures import Culture, mixture, models
 from deepvoting.errors import check_integer
 from deepvoting.limits import MAX_TRAINING_VOTERS
@@ -60,6 +61,8 @@ class Elections:
         return replace(elections, voters=(fewest, most), crowds=0.0)
 
     def draw(self, m: int, size: int, rng: np.random.Generator) -> Profile:
+        if self.easy == 1:
+            return self._unfiltered(m, size, rng)
         parts: list[Profile] = []
         tried = kept = 0
         while kept < size:
@@ -72,13 +75,20 @@ class Elections:
         counts = np.concatenate([part.counts for part in parts])[:size]
         return Profile._trusted(ranks, counts, linear=self.culture.linear)
 
+    @property
+    def mean_ballots(self) -> int:
+        return round(np.dot(*self._turnouts()))
+
+    def _turnouts(self) -> tuple[Integers, Floats]:
+        turnouts = np.arange(self.voters[0], self.voters[1] + 1)
+        return turnouts, 1 / (turnouts + 2) / (1 / (turnouts + 2)).sum()
+
     def _unfiltered(self, m: int, size: int, rng: np.random.Generator) -> Profile:
-        fewest, most = self.voters
+        most = self.voters[1]
         seed = int(rng.integers(2**63))
         ballots = self.culture.sample(candidates=m, voters=most, size=size, seed=seed)
-        turnouts = np.arange(fewest, most + 1)
-        chances = 1 / (turnouts + 2)
-        turnout = rng.choice(turnouts, (size, 1), p=chances / chances.sum())
+        turnouts, chances = self._turnouts()
+        turnout = rng.choice(turnouts, (size, 1), p=chances)
         counts = (np.arange(most) < turnout).astype(np.int64)
         is_crowd = rng.random(size) < self.crowds
         largest = _LARGEST_BLOC ** rng.uniform(0.15, 1, (is_crowd.sum(), 1))

@@ -48,7 +48,6 @@ class ImitationLoss:
 class Lessons:
     """Fresh examples for every step, with the hardest of the last round in a share `repeats`."""
 
-    network: Network
     teacher: Rule
     embedding: Embedding
     elections: Elections
@@ -56,12 +55,12 @@ class Lessons:
     repeats: float
     rng: np.random.Generator
 
-    def fresh(self, steps: int) -> list[Examples]:
-        return [self._examples(m, steps, size) for m, size in self.batch_sizes.items()]
+    def fresh(self, steps: int, network: Network) -> list[Examples]:
+        return [self._examples(network, m, steps, size) for m, size in self.batch_sizes.items()]
 
-    def _examples(self, m: int, steps: int, size: int) -> Examples:
+    def _examples(self, network: Network, m: int, steps: int, size: int) -> Examples:
         batch = self.elections.draw(m, steps * size, self.rng)
-        features = self.network.features(self.embedding(batch), np.float32)
+        features = network.features(self.embedding(batch), np.float32)
         lotteries = self.teacher(batch).astype(np.float32)
         return Examples(*(a.reshape(steps, size, *a.shape[1:]) for a in (features, lotteries)))
 

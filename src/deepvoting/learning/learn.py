@@ -50,7 +50,7 @@ def learn(
 
     neutral = _ignores_order(teacher, elections.draw(sizes[0], 2_000, training_rng))
     student = design.network_class.untrained(sizes, embedding.pairwise, neutral, training_rng)
-    lessons = Lessons(student, teacher, embedding, elections, batch_sizes, repeats, training_rng)
+    lessons = Lessons(teacher, embedding, elections, batch_sizes, repeats, training_rng)
     schedule = Schedule(steps, design.learning_rate, design.steps_per_round, design.clip_norm)
     student = train(student, ImitationLoss(_L1_FROM), lessons, schedule, progress)
 

@@ -1,19 +1,15 @@
 """A trained network as a rule."""
 
-import jax
 import numpy as np
 
 from deepvoting.arrays import Array, Bools, Floats
 from deepvoting.embeddings import Embedding
 from deepvoting.errors import DeepVotingError
 from deepvoting.files import PathLike
-from deepvoting.learning import storage
+from deepvoting.learning import inference, storage
 from deepvoting.learning.card import Card
 from deepvoting.learning.network import Network
 from deepvoting.rules import RULES, EmbeddingRule, Rule
-
-# Cells of embeddings in one call of a network. A fixed size is compiled once, and fits the cache.
-_BLOCK_CELLS = 4096
 
 
 class LearnedRule(EmbeddingRule):
@@ -29,6 +25,7 @@ class LearnedRule(EmbeddingRule):
     ) -> None:
         super().__init__(name, embedding, self._decide, f"learned from {card.teacher}")
         self.network, self.card, self.teacher = network, card, teacher
+        self.only_size = network.only_size
 
     @classmethod
     def load(cls, path: PathLike) -> "LearnedRule":
@@ -46,25 +43,14 @@ class LearnedRule(EmbeddingRule):
         return is_winner
 
     def _decide(self, matrices: Array) -> Floats:
-        elections, m, _ = matrices.shape
-        if self.network.only_size not in (None, m):
+        m = matrices.shape[-1]
+        if self.only_size not in (None, m):
             raise DeepVotingError(
-                f"{self.name} is an mlp for exactly {self.network.only_size} candidates, not {m}; "
+                f"{self.name} is an mlp for exactly {self.only_size} candidates, not {m}; "
                 "the equivariant network takes any number"
             )
-        size = 1 if elections == 1 else max(1, _BLOCK_CELLS // m**2)
-        lotteries = np.empty((elections, m))
         # In double precision, rounding stays far below any difference that a user would read.
-        with jax.enable_x64(True):
-            for start in range(0, elections, size):
-                block = matrices.take(np.arange(start, start + size), axis=0, mode="clip")
-                result = _lotteries(self.network, self.network.features(block, np.float64))
-                lotteries[start : start + size] = np.asarray(result)[: elections - start]
-        if not np.isfinite(lotteries).all():
+        result = inference.lotteries(self.network, matrices, self.card.keeps, np.float64)
+        if not np.isfinite(result).all():
             raise DeepVotingError(f"{self.name} gave a probability that is not a number")
-        return lotteries
-
-
-@jax.jit
-def _lotteries(network: Network, features: jax.Array) -> jax.Array:
-    return jax.nn.softmax(jax.tree.map(lambda w: w.astype(features.dtype), network)(features))
+        return result

@@ -11,6 +11,7 @@ import safetensors
 import safetensors.numpy
 
 from deepvoting.arrays import Array
+from deepvoting.axioms.exclusions import BY_WINS
 from deepvoting.embeddings import EMBEDDINGS, Embedding
 from deepvoting.errors import DeepVotingError
 from deepvoting.files import PathLike, naming_errors, write_atomically
@@ -62,7 +63,7 @@ def _contents(
 ) -> tuple[Embedding | None, Network, Card]:
     card, settings = Card.from_json(description["card"]), description["settings"]
     embedding = EMBEDDINGS.get(card.embedding)
-    if not isinstance(card.teacher, str) or (
+    if set(card.keeps) - BY_WINS.keys() or (
         embedding and embedding.pairwise != settings["pairwise"]
     ):
         raise ValueError("the card does not fit the network")

@@ -22,8 +22,8 @@ Progress: TypeAlias = Callable[[int, int, float], None]
 class Curriculum(Protocol):
     """Supplies training data a round at a time: arrays with one row for each step."""
 
-    def fresh(self, steps: int) -> Any:
-        """New data for a round. This runs while the round before it trains."""
+    def fresh(self, steps: int, network: Network) -> Any:
+        """New data for a round. This runs while the round before it trains, from `network`."""
 
     def revised(self, fresh: Any, last: Any, details: Any) -> Any:
         """The next round's data, given the last round's and its objective's details."""
@@ -76,16 +76,16 @@ def train(
         return jax.lax.scan(step, carry, (batches, (done + jnp.arange(length)) / steps))
 
     carry = network, jax.jit(optimizer.init)(network)
-    batches = curriculum.fresh(length)
+    batches = curriculum.fresh(length, network)
     for done in range(length, steps + 1, length):
         carry, (losses, details) = run_round(carry, batches, done - length)
         if done < steps:
-            fresh = curriculum.fresh(length)
+            fresh = curriculum.fresh(length, network)
             batches = curriculum.revised(fresh, batches, jax.device_get(details))
         loss = float(np.asarray(losses).mean())
         if not np.isfinite(loss):
             raise DeepVotingError(f"training stopped by step {done:,}: the loss is {loss}")
+        network = carry[0]
         if progress:
             progress(done, steps, loss)
-    trained: Network = carry[0]
-    return trained
+    return network

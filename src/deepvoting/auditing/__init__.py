@@ -1,0 +1,1 @@
+"""Auditing: how often rules break axioms, and witnesses that show it."""
