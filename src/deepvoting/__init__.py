@@ -1,6 +1,6 @@
 """Count ranked ballots, and learn voting rules as small neural networks."""
 
-from deepvoting.api import audit, embed, learn, sample
+from deepvoting.api import audit, embed, learn, sample, sweep, tune
 from deepvoting.axioms import Axiom
 from deepvoting.catalog import culture, register, rule
 from deepvoting.cultures import Culture
@@ -29,6 +29,8 @@ __all__ = [
     "register",
     "rule",
     "sample",
+    "sweep",
     "tally",
+    "tune",
     "write_ballots",
 ]

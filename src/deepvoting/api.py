@@ -1,9 +1,10 @@
 """The library's verbs. They take names, and hand objects to the layers below."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
 
 from deepvoting import catalog
 from deepvoting.arrays import Array
@@ -16,10 +17,17 @@ from deepvoting.errors import DeepVotingError
 from deepvoting.files import PathLike
 from deepvoting.formats import read_ballots
 from deepvoting.profile import Profile
+from deepvoting.reports.terminal import note
+from deepvoting.reports.training import card_report, sweep_report, tuning_report
 
 if TYPE_CHECKING:
     from deepvoting.learning.learned_rule import LearnedRule
+    from deepvoting.learning.sweep import Sweep
     from deepvoting.learning.training import Progress
+    from deepvoting.learning.tune import Settings
+
+T = TypeVar("T")
+Weights: TypeAlias = Axiom | str | Iterable[Axiom | str] | Mapping[Axiom | str, float | None]
 
 
 def sample(
@@ -73,24 +81,106 @@ def learn(
     A progress bar and the scores go to standard error, unless `progress` is False or a function
     to call instead, with the steps done, the steps in all and the latest loss.
     """
-    chosen: dict[str, Any] = {
-        "teacher": catalog.rule(teacher),
+    rule = catalog.rule(teacher)
+    settings = {
         "embedding": None if embedding is None else catalog.embedding(embedding),
         "network": catalog.network(network),
+        **_training_settings(culture, candidates, voters, steps, seed),
+    }
+    from deepvoting.learning.learn import learn as learn_rule
+
+    work = partial(learn_rule, rule, **settings)
+    return _shown(work, progress, f"learning {rule.name}", lambda done: card_report(done.card))
+
+
+def tune(
+    rule: catalog.RuleLike,
+    axioms: Weights,
+    *,
+    keep: Axiom | str | Iterable[Axiom | str] = (),
+    culture: catalog.CultureLike | None = None,
+    candidates: int | Sequence[int] | None = None,
+    voters: int | tuple[int, int] | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+    progress: "bool | Progress" = True,
+) -> "LearnedRule":
+    """A new rule that minimises rule loss to the teacher plus weighted axiom losses.
+
+    `rule` is a learned rule, or any other as the teacher. `axioms` maps names to weights. Given
+    only names, tuning finds the weight at which the rule loss is 3/8 of the teacher's distance to
+    Borda. The axioms in `keep` hold by construction. The rest is as in `learn`, and the card's
+    `tunings` hold the losses before and after.
+    """
+    start = catalog.rule(rule)
+    arguments = _tuning_arguments(axioms, keep, culture, candidates, voters, steps, seed)
+    from deepvoting.learning.tune import tune as tune_rule
+
+    work = partial(tune_rule, start, *arguments)
+    return _shown(work, progress, f"tuning {start.name}", lambda done: tuning_report(done.card))
+
+
+def sweep(
+    rule: catalog.RuleLike,
+    axioms: Weights,
+    *,
+    progress: "bool | Progress" = True,
+    **settings: Any,
+) -> "Sweep":
+    """Rule loss and axiom loss after tuning at 0.1 to 10 times the weights. See `tune`."""
+    start, arguments = catalog.rule(rule), _tuning_arguments(axioms, **settings)
+    from deepvoting.learning.sweep import sweep as sweep_weights
+
+    work = partial(sweep_weights, start, *arguments)
+    return _shown(work, progress, f"tuning {start.name}", sweep_report)
+
+
+def _training_settings(
+    culture: catalog.CultureLike | None,
+    candidates: int | Sequence[int] | None,
+    voters: int | tuple[int, int] | None,
+    steps: int | None,
+    seed: int,
+) -> dict[str, Any]:
+    return {
         "culture": None if culture is None else catalog.culture(culture),
         "candidates": candidates if isinstance(candidates, Sequence | None) else [candidates],
-        "voters": voters if isinstance(voters, Sequence | None) else (voters, voters),
+        "voters": None if voters is None else _span(voters),
+        "steps": steps,
+        "seed": seed,
     }
-    from deepvoting.learning.learn import learn as train_student
-    from deepvoting.reports import terminal, training
+
+
+def _tuning_arguments(
+    axioms: Weights,
+    keep: Axiom | str | Iterable[Axiom | str] = (),
+    culture: catalog.CultureLike | None = None,
+    candidates: int | Sequence[int] | None = None,
+    voters: int | tuple[int, int] | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+) -> tuple[dict[Axiom, float | None], "Settings"]:
+    weights: dict[Axiom, float | None] = dict.fromkeys(catalog.axioms(axioms))
+    if isinstance(axioms, Mapping):
+        weights = {catalog.axiom(name): weight for name, weight in axioms.items()}
+    kept, rest = catalog.axioms(keep), _training_settings(culture, candidates, voters, steps, seed)
+    from deepvoting.learning.tune import Settings
+
+    return weights, Settings(kept, **rest)
+
+
+def _shown(
+    work: Callable[..., T], progress: "bool | Progress", title: str, report: Callable[[T], Any]
+) -> T:
+    """Do the work. If `progress` is True, show a bar and then the report on standard error."""
+    if progress is not True:
+        return work(progress=progress or None)
     from deepvoting.reports.progress import progress_bar
 
-    if progress is not True:
-        return train_student(**chosen, steps=steps, seed=seed, progress=progress or None)
-    with progress_bar(f"learning {chosen['teacher'].name}") as advance:
-        rule = train_student(**chosen, steps=steps, seed=seed, progress=advance)
-    terminal.note(training.card_report(rule.card))
-    return rule
+    with progress_bar(title) as advance:
+        result = work(progress=advance)
+    note(report(result))
+    return result
 
 
 @overload

@@ -130,7 +130,7 @@ def by_brute_force(axiom, rule, voters):
     return max(found)
 
 
-@pytest.mark.parametrize("axiom", list(KNOWN)[:5] + ["iia"])
+@pytest.mark.parametrize("axiom", [*list(KNOWN)[:5], "iia"])
 def test_losses_match_brute_force(axiom):
     def erratic(profile):  # Breaks everything, by a different amount in each election.
         seed = dv.embed(profile, "weighted_tournament").ravel()

@@ -42,6 +42,10 @@ def audit(
     return findings
 
 
+def usual_axioms(rule: Rule) -> list[Axiom]:
+    return [axiom for axiom in USUAL_AXIOMS if not (axiom.adds_candidates and rule.only_size)]
+
+
 def check_expressible(axiom: Axiom, rule: Rule) -> None:
     if axiom.adds_candidates and rule.only_size:
         raise DeepVotingError(
@@ -52,7 +56,7 @@ def check_expressible(axiom: Axiom, rule: Rule) -> None:
 
 def _axioms_for(rule: Rule, axioms: Sequence[Axiom] | None) -> list[Axiom]:
     if axioms is None:
-        return [axiom for axiom in USUAL_AXIOMS if not (axiom.adds_candidates and rule.only_size)]
+        return usual_axioms(rule)
     for axiom in axioms:
         check_expressible(axiom, rule)
     return list(dict.fromkeys(axioms))

@@ -26,7 +26,8 @@ def _explain(story: Story) -> str:
     a, b = (story.names[index] for index in np.unravel_index(changes.argmax(), changes.shape))
     return (
         f"As cast, {story.result()}. If one voter changes {story.ballot(ballot)} to "
-        f"{story.ballot(reported)}, {story.result(1)}, though nobody's order of {a} and {b} changed."
+        f"{story.ballot(reported)}, {story.result(1)}, "
+        f"though nobody's order of {a} and {b} changed."
     )
 
 

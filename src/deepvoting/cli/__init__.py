@@ -5,7 +5,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from deepvoting.cli import audit, learn, listing, sample, tally
+from deepvoting.cli import audit, learn, listing, sample, tally, tune
 from deepvoting.errors import DeepVotingError
 from deepvoting.reports.terminal import printable
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command("tally")(tally.run)
 app.command("learn")(learn.run)
 app.command("audit")(audit.run)
+app.command("tune")(tune.run)
 app.command("sample")(sample.run)
 app.command("list")(listing.run)
 

@@ -18,6 +18,7 @@ _MAKERS: tuple[Callable[..., Culture], ...] = (
     models.spatial,
     models.single_peaked_walsh,
     models.single_peaked_conitzer,
+    models.mixed,
     empirical,
 )
 

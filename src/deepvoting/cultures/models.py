@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from deepvoting.arrays import Array, Floats, Integers
-from deepvoting.cultures.base import Culture
+from deepvoting.cultures.base import Culture, mixture
 from deepvoting.errors import DeepVotingError, check_integer, check_number
 from deepvoting.kernels import kernel
 
@@ -103,6 +104,22 @@ def single_peaked_conitzer() -> Culture:
         _grow_from_peak(_rows(rng.random(ranks.shape)), _rows(ranks))
 
     return Culture("single_peaked_conitzer", draw)
+
+
+def mixed() -> Culture:
+    """What rules train on: five cultures, with short or tied ballots in two elections of five."""
+    # Plackett-Luce and Conitzer's culture stay out, so that they test what was learned.
+    complete = mixture(
+        [
+            (impartial(), 12),
+            (urn(), 2),
+            (normalised_mallows(), 2),
+            (spatial(dimensions=3), 2),
+            (single_peaked_walsh(), 1),
+        ]
+    )
+    rough = complete.roughened(short=0.7), complete.roughened(short=0.3, ties=0.2)
+    return replace(mixture([(complete, 3), (rough[0], 1), (rough[1], 1)]), name="mixed")
 
 
 def _rows(array: Array) -> Array:

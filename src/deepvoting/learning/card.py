@@ -1,6 +1,7 @@
 """A learned rule's record of where it came from and how good it is."""
 
 from dataclasses import dataclass, field, is_dataclass
+from types import UnionType
 from typing import Any, Self, get_args, get_origin, get_type_hints
 
 
@@ -53,9 +54,9 @@ class Card:
     teacher_is_listed: bool  # Else it was a function or a model, and its name finds nothing.
     embedding: str
     network: str
-    training: Training
-    scores: list[Score]
     made_by: str
+    training: Training | None = None  # None for a rule that was tuned straight from its teacher.
+    scores: list[Score] = field(default_factory=list)
     keeps: list[str] = field(default_factory=list)  # Axioms that hold by construction.
     tunings: list[Tuning] = field(default_factory=list)
 
@@ -67,6 +68,8 @@ class Card:
 
 def _build(kind: Any, value: Any) -> Any:
     """Make nested dataclasses from plain JSON values, checking their types."""
+    if get_origin(kind) is UnionType:
+        return None if value is None else _build(get_args(kind)[0], value)
     if is_dataclass(kind):
         hints = get_type_hints(kind)
         return kind(**{name: _build(hints[name], item) for name, item in dict(value).items()})  # type: ignore[operator]

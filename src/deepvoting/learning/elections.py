@@ -6,32 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from deepvoting.arrays import Floats, Integers
-from deepvoting.cultures import Culture, mixture, models
+from deepvoting.cultures import Culture, models
 from deepvoting.errors import check_integer
+from deepvoting.learning.card import Training
 from deepvoting.limits import MAX_TRAINING_VOTERS
 from deepvoting.profile import Profile
 from deepvoting.rules.pairwise import condorcet_winners
 
-_COMPLETE = mixture(
-    [
-        (models.impartial(), 12),
-        (models.urn(), 2),
-        (models.normalised_mallows(), 2),
-        (models.spatial(dimensions=3), 2),
-        (models.single_peaked_walsh(), 1),
-    ]
-)
-
-_ROUGH = mixture(
-    [
-        (_COMPLETE, 3),
-        (_COMPLETE.roughened(short=0.7), 1),
-        (_COMPLETE.roughened(short=0.3, ties=0.2), 1),
-    ]
-)
-
-# Plackett-Luce and Conitzer's culture stay out, so that they test what was learned.
-DEFAULT_CULTURE = replace(_ROUGH, name="the default mixture")
+DEFAULT_CULTURE = models.mixed()
 
 _LARGEST_BLOC = 400
 
@@ -50,15 +32,17 @@ class Elections:
     crowds: float = 0.3
     easy: float = 0.2
 
-    @classmethod
-    def chosen(cls, culture: Culture | None, voters: tuple[int, int] | None) -> "Elections":
-        """The default, with what a user chose. Voters that they name are real ones, not blocs."""
-        elections = cls(culture or DEFAULT_CULTURE)
+    def narrowed(self, culture: Culture | None, voters: tuple[int, int] | None) -> "Elections":
+        """With what a user chose. Voters that they name are real ones, not blocs."""
+        elections = replace(self, culture=culture or self.culture)
         if voters is None:
             return elections
         most = check_integer("voters in training", voters[1], 1, MAX_TRAINING_VOTERS)
         fewest = check_integer("the fewest voters", voters[0], 1, most)
         return replace(elections, voters=(fewest, most), crowds=0.0)
+
+    def record(self, sizes: list[int], steps: int, seed: int) -> Training:
+        return Training(self.culture.name, sizes, [*self.voters], self.crowds, steps, seed)
 
     def draw(self, m: int, size: int, rng: np.random.Generator) -> Profile:
         if self.easy == 1:

@@ -27,6 +27,7 @@ _PATH_CHANNELS = 4
 _SOFT_CHANNELS = 4
 _SOFT_SHARPNESS = 16.0
 _VERDICT_GAIN = 8.0
+_LEAK = 1e-4
 
 
 class Layer(eqx.Module):
@@ -139,7 +140,15 @@ class Equivariant(Network):
         gain = _VERDICT_GAIN * jnp.exp(self.log_gain)
         ruled_out = gain * _mix(self.verdict, pairs)[0] + self.verdict_bias
         rivals = 1 - jnp.eye(len(ruled_out))[:, :, None]
-        return (rivals * jax.nn.log_sigmoid(-ruled_out)).sum(axis=1).T
+        # Adds nothing but a faint gradient. Without it, a network that came to rule out nobody
+        # could never learn again.
+        leak = _LEAK * (jax.lax.stop_gradient(ruled_out) - ruled_out)
+        return (rivals * (jax.nn.log_sigmoid(-ruled_out) + leak)).sum(axis=1).T
+
+    def cooled(self, factor: float) -> Self:
+        scaled = self.log_gain + np.float32(np.log(factor)), self.verdict_bias * factor
+        network: Self = eqx.tree_at(lambda n: (n.log_gain, n.verdict_bias), self, scaled)
+        return network
 
     def settings(self) -> dict[str, Any]:
         return {

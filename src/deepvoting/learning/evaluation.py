@@ -30,7 +30,7 @@ def report_card(
     usual, largest = min(sizes, key=lambda m: abs(m - 7)), max(sizes)
     voters = 29 if elections.crowds else elections.voters[1]
     # A user's teacher may be defined only on ballots like those that they chose to train on.
-    is_default = elections.culture is DEFAULT_CULTURE
+    is_default = elections.culture.name == DEFAULT_CULTURE.name
     culture = models.impartial() if is_default else elections.culture
     trials = [
         (culture, usual, voters, 5_000),

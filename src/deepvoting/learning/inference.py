@@ -25,7 +25,7 @@ def allowed(matrices: Array, keeps: Sequence[str]) -> Bools:
     return mask
 
 
-def masked_softmax(logits: jax.Array, mask: jax.Array) -> jax.Array:
+def masked_softmax(logits: jax.Array, mask: jax.Array | Bools) -> jax.Array:
     return jax.nn.softmax(jnp.where(mask, logits, -jnp.inf))
 
 

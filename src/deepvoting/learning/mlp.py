@@ -51,6 +51,11 @@ class Mlp(Network):
             hidden = jax.nn.relu(hidden @ weight + bias)
         return hidden @ self.weights[-1] + self.biases[-1]
 
+    def cooled(self, factor: float) -> Self:
+        scaled = self.weights[-1] * factor, self.biases[-1] * factor
+        network: Self = eqx.tree_at(lambda n: (n.weights[-1], n.biases[-1]), self, scaled)
+        return network
+
     def settings(self) -> dict[str, Any]:
         return {"candidates": self.only_size, "pairwise": self.pairwise}
 

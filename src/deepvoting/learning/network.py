@@ -34,6 +34,10 @@ class Network(eqx.Module):
         """Logits `(elections, m)`."""
 
     @abstractmethod
+    def cooled(self, factor: float) -> Self:
+        """The same network with its last layer scaled down, so that it is less sure."""
+
+    @abstractmethod
     def settings(self) -> dict[str, Any]:
         """The keyword arguments that build a network of this shape."""
 

@@ -10,7 +10,7 @@ from rich.table import Table
 from deepvoting.auditing.findings import THRESHOLDS, Finding, Interval
 from deepvoting.auditing.witnesses import Witness
 from deepvoting.profile import ballot_text
-from deepvoting.reports.terminal import plain, table
+from deepvoting.reports.terminal import number, plain, table
 
 Findings: TypeAlias = Mapping[str, Mapping[str, Finding]]
 
@@ -56,10 +56,6 @@ def cell(finding: Finding | None) -> str:
 
 def share(value: float) -> str:
     return "0" if value == 0 else f"{100 * value:.3g}%" if value >= 1e-4 else "<0.01%"
-
-
-def number(value: float) -> str:
-    return "0" if value < 1e-12 else f"{value:.3g}" if value >= 1e-3 else f"{value:.1e}"
 
 
 def _legend(kind: str, size: int, is_detailed: bool) -> str:

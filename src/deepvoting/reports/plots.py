@@ -67,7 +67,8 @@ def trade_off(sweep: "Sweep", path: PathLike) -> None:
             (sweep.exact, "exact rules", {"ls": "", "marker": "s", "color": "black", "ms": 4}),
             (sweep.tuned, "tuned", {"marker": "o", "color": "tab:red"}),
         ]:
-            axes.plot(*zip(*points.values(), strict=True), label=label, **style)  # type: ignore[arg-type]
+            if points:
+                axes.plot(*zip(*points.values(), strict=True), label=label, **style)  # type: ignore[arg-type]
         _label(axes, sweep.exact, "black", above=True)
         _label(axes, sweep.tuned, "tab:red", above=False)
         axes.margins(0.12)

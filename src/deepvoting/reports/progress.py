@@ -29,7 +29,7 @@ def progress_bar(title: str, *, fleeting: bool = False) -> Iterator[Callable[...
     def advance(done: int, total: int, loss: float | None = None) -> None:
         if bar.console.is_terminal or not fleeting:
             bar.start()  # Not before, so that a refusal of the settings stands alone.
-        status = "" if loss is None else f"training loss {loss:.4f}"
+        status = "" if loss is None else f"loss {loss:.2g}"
         bar.update(task, completed=done, total=total, status=status)
 
     try:

@@ -45,3 +45,7 @@ def table(*headings: str, numbers: tuple[str, ...] = ()) -> Table:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def number(loss: float) -> str:
+    return "0" if loss < 1e-12 else f"{loss:.3g}" if loss >= 1e-3 else f"{loss:.1e}"

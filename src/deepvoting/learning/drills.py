@@ -1,0 +1,115 @@
+"""The data for tuning: fresh examples of the teacher, and mined cases of each axiom."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import jax
+import numpy as np
+
+from deepvoting.arrays import Array, Floats
+from deepvoting.axioms import Axiom
+from deepvoting.embeddings import Embedding
+from deepvoting.learning import inference
+from deepvoting.learning.elections import Elections
+from deepvoting.learning.evaluation import rule_loss
+from deepvoting.learning.mining import Mine
+from deepvoting.learning.network import Network
+from deepvoting.learning.tradeoff import Inputs, Step, Term
+from deepvoting.profile import Profile
+from deepvoting.rules import EmbeddingRule, Rule
+
+# For seven candidates. Larger elections get fewer, and axioms share theirs.
+_EXAMPLES_A_STEP = 24
+_CASES_A_STEP = 48
+_EDITS_A_STEP = 500
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    """What a tuning is about, whatever its weights."""
+
+    teacher: Rule
+    embedding: Embedding
+    keeps: list[str]
+    elections: Elections
+    sizes: list[int]
+
+    def rule_of(self, network: Network) -> EmbeddingRule:
+        """The network as a rule, in the single precision of training."""
+        decide = partial(inference.lotteries, network, keeps=self.keeps, dtype=np.float32)
+        return EmbeddingRule("the network in training", self.embedding, decide)
+
+
+@dataclass
+class Budget:
+    """Scales the axioms' weights so that the rule loss on `probe` comes to `limit`."""
+
+    limit: float
+    probe: Profile
+    lotteries: Floats
+    scale: float = 1.0
+
+    def adjust(self, rule: Rule) -> None:
+        room = np.log(self.limit / max(rule_loss(rule(self.probe), self.lotteries), 1e-9))
+        self.scale = float(np.clip(self.scale * np.exp(0.25 * room.clip(-0.5, 0.5)), 0.02, 300))
+
+
+class Drills:
+    def __init__(
+        self,
+        syllabus: Syllabus,
+        weights: Mapping[Axiom, float],
+        budget: Budget | None,
+        rng: np.random.Generator,
+    ) -> None:
+        self.syllabus, self.budget, self.rng = syllabus, budget, rng
+        self._weights = np.array(list(weights.values()))
+        self._mines = [
+            [Mine(axiom, m, syllabus.elections, rng) for m in syllabus.sizes] for axiom in weights
+        ]
+
+    @property
+    def weights(self) -> Floats:
+        return self._weights * (self.budget.scale if self.budget else 1.0)
+
+    def fresh(self, steps: int, network: Network) -> Step:
+        rule = self.syllabus.rule_of(network)
+        if self.budget:
+            self.budget.adjust(rule)
+        taught = [self._examples(network, m, steps) for m in self.syllabus.sizes]
+        broken = [[self._cases(network, rule, one, steps) for one in each] for each in self._mines]
+        whole = Step(taught, broken, np.tile(self.weights, steps))
+        by_step: Step = jax.tree.map(lambda a: a.reshape(steps, -1, *a.shape[1:]), whole)
+        return by_step
+
+    def revised(self, fresh: Step, last: Step, details: None) -> Step:
+        return fresh
+
+    def _examples(self, network: Network, m: int, steps: int) -> Term:
+        """Elections that the kept axioms leave open, weighted by how common those are."""
+        syllabus, size = self.syllabus, steps * _scaled(_EXAMPLES_A_STEP, m)
+        batch = syllabus.elections.draw(m, size * (3 if syllabus.keeps else 1), self.rng)
+        matrices = syllabus.embedding(batch)
+        is_open = inference.allowed(matrices, syllabus.keeps).sum(axis=1) > 1
+        rows = np.resize(np.flatnonzero(is_open), size)
+        return Term(
+            [self._inputs(network, matrices[rows])],
+            {"lotteries": syllabus.teacher(batch[rows])},
+            np.full(size, is_open.mean() / len(syllabus.sizes)),
+        )
+
+    def _cases(self, network: Network, rule: EmbeddingRule, mine: Mine, steps: int) -> Term:
+        mine.dig(rule, steps * _scaled(_EDITS_A_STEP / len(self._mines), mine.m))
+        finds = mine.draw(steps * _scaled(_CASES_A_STEP / len(self._mines), mine.m))
+        inputs = [self._inputs(network, matrices) for matrices in finds.matrices]
+        return Term(inputs, finds.facts, finds.weights / len(self.syllabus.sizes))
+
+    def _inputs(self, network: Network, matrices: Array) -> Inputs:
+        allowed = inference.allowed(matrices, self.syllabus.keeps)
+        return Inputs(network.features(matrices, np.float32), allowed)
+
+
+def _scaled(count: float, m: int) -> int:
+    """Work goes mostly to seven candidates: fewer are easier, and more are dearer."""
+    return max(8, round(count * min(m / 7, 7 / m) ** 2))
