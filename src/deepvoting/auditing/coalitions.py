@@ -54,7 +54,7 @@ def _lower_loser(election: Profile, winner: int, target: int) -> Move:
     m, ranks = len(election.candidates), election.ranks
     levels = np.where(ranks == m, m + 1, ranks.astype(np.int16))
     levels[:, target] = m
-    able = ((ranks > ranks[:, [target]]) & (ranks < m)).any(axis=1)
+    able = np.asarray(((ranks > ranks[:, [target]]) & (ranks < m)).any(axis=1))
     words = f"lower {election.candidates[target]} to the end of their ballots"
     return Move(words, target, able, ranks_from_levels(levels, unranked=m + 1))
 
@@ -98,7 +98,7 @@ def _lines(election: Profile, move: Move, winner: int) -> Iterator[Integers]:
     ranks = election.ranks
 
     def lead(ballots: Integers) -> Integers:
-        return np.sign(ballots[:, winner] - ballots[:, move.target])
+        return np.asarray(np.sign(ballots[:, winner] - ballots[:, move.target]))
 
     cost = lead(ranks) - (0 if move.replacements is None else lead(move.replacements))
     # Among equal costs, the target's keenest supporters go last, since it needs their transfers.

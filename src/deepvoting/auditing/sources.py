@@ -71,11 +71,11 @@ def every_profile(m: int, voters: tuple[int, int]) -> Source:
 
     if kinds > MAX_ENUMERATED or size_up_to(most) > MAX_ENUMERATED:
         # Past the limit on rankings alone, the exact number would be slow even to write down.
-        size = f"over {MAX_ENUMERATED:,}" if kinds > MAX_ENUMERATED else rough(size_up_to(most))
+        many = f"over {MAX_ENUMERATED:,}" if kinds > MAX_ENUMERATED else rough(size_up_to(most))
         fits = [n for n in range(fewest, most) if kinds <= MAX_ENUMERATED >= size_up_to(n)]
         advice = f"at most {fits[-1]} voters" if fits else "fewer candidates or voters"
         raise DeepVotingError(
-            f"there are {size} profiles of {_size(m, fewest, most)}, and the limit is "
+            f"there are {many} profiles of {_size(m, fewest, most)}, and the limit is "
             f"{MAX_ENUMERATED:,}; ask for {advice}, or audit a sample"
         )
 

@@ -97,4 +97,4 @@ def _fewer_voters(counts: Integers, rng: np.random.Generator, one_each: bool) ->
         return counts - np.eye(len(counts), dtype=np.int64)
     total = int(counts.sum())
     leaving = np.geomspace(min(2, total - 1), total - 1, _TRIES_A_ROUND).round().astype(np.int64)
-    return np.maximum(counts - rng.multinomial(leaving, counts / total), 0)
+    return (counts - rng.multinomial(leaving, counts / total)).clip(min=0).astype(np.int64)

@@ -51,7 +51,7 @@ def pareto_dominated(wins: Integers) -> Bools:
 
 def _dominates(wins: Integers) -> Bools:
     """[a, b]: some voter prefers a to b, and none prefers b to a."""
-    return (wins > 0) & (wins.swapaxes(-2, -1) == 0)
+    return np.asarray((wins > 0) & (wins.swapaxes(-2, -1) == 0))
 
 
 def _not_the_majoritys_favourite(batch: Profile) -> Bools:

@@ -55,7 +55,7 @@ def run(
     if sum(map(bool, (ballots, every, cultures))) > 1:
         raise DeepVotingError("choose one of --ballots, --all and --culture")
     culture = catalog.culture(cultures or "impartial")
-    inputs = [*rules, *culture.files, *(plugins or []), *([ballots] if ballots else [])]
+    inputs: list[str | Path] = [*rules, *culture.files, *(plugins or []), ballots or ""]
     if plot:
         from deepvoting.reports import plots
 

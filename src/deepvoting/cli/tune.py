@@ -62,7 +62,7 @@ def run(
     if bool(out) == bool(sweep):
         raise DeepVotingError("give either --out MODEL, or --sweep PLOT to explore the weights")
     culture = catalog.culture(cultures) if cultures else None
-    inputs = [rule, *(plugins or []), *(culture.files if culture else [])]
+    inputs: list[str | Path] = [rule, *(plugins or []), *(culture.files if culture else [])]
     settings: dict[str, Any] = {
         "axioms": dict(map(_weighted, axioms)),
         "keep": keep or (),

@@ -64,7 +64,7 @@ class Drills:
         rng: np.random.Generator,
     ) -> None:
         self.syllabus, self.budget, self.rng = syllabus, budget, rng
-        self._weights = np.array(list(weights.values()))
+        self._weights: Floats = np.array(list(weights.values()))
         self._mines = [
             [Mine(axiom, m, syllabus.elections, rng) for m in syllabus.sizes] for axiom in weights
         ]

@@ -61,7 +61,7 @@ class Elections:
 
     @property
     def mean_ballots(self) -> int:
-        return round(np.dot(*self._turnouts()))
+        return round(float(np.dot(*self._turnouts())))
 
     def _turnouts(self) -> tuple[Integers, Floats]:
         turnouts = np.arange(self.voters[0], self.voters[1] + 1)

@@ -23,6 +23,8 @@ from deepvoting.rules import EmbeddingRule
 # Rounds whose finds stay in use. With few, the network learns their cases by heart.
 _ROUNDS_KEPT = 100
 
+_MOST_EDITS = 20_000
+
 # A case that is not broken now may be a few steps later, so it keeps a small chance.
 _SMALLEST_VIOLATION = 1e-8
 
@@ -45,10 +47,18 @@ class Mine:
     rng: np.random.Generator
     _rounds: deque[tuple[Finds, Floats]] = field(default_factory=lambda: deque(maxlen=_ROUNDS_KEPT))
 
+    def __post_init__(self) -> None:
+        self._breadth = self.axiom.breadth(self.m, [1] * self.elections.mean_ballots, False)
+        if self._breadth > _MOST_EDITS:
+            raise DeepVotingError(
+                f"{self.axiom.name} has too many edits to train on with {self.m} candidates: "
+                f"{self._breadth:,} an election, where the limit is {_MOST_EDITS:,}; "
+                "train on fewer candidates or voters"
+            )
+
     def dig(self, rule: EmbeddingRule, edits: int) -> None:
         """Audit fresh elections, with about this many edits in all."""
-        breadth = self.axiom.breadth(self.m, [1] * self.elections.mean_ballots, False)
-        batch = self.elections.draw(self.m, max(8, edits // (1 + breadth)), self.rng)
+        batch = self.elections.draw(self.m, max(8, edits // (1 + self._breadth)), self.rng)
         search, embedding = Search(int(self.rng.integers(2**31))), rule.embedding
         parts, violations = [], []
         for cases, sizes in worst_cases(rule, self.axiom, batch, search):

@@ -100,14 +100,16 @@ class Tuner:
         """The tuned rule, and the weights that training ended on."""
         for weight in weights.values():
             check_number("an axiom's weight", weight, 0, 1e6)
+        drills = Drills(self.syllabus, weights, budget, self.rng)
         if self._soft is None:
             self._soft = self._softened()
-        drills = Drills(self.syllabus, weights, budget, self.rng)
         schedule = Schedule(self.steps, learning_rate=2.5e-3, steps_per_round=25, clip_norm=0.01)
         network = train(self._soft, TradeOffLoss(tuple(weights)), drills, schedule, progress)
         card = replace(self.student.card, keeps=self.syllabus.keeps)
+        if self.student.teacher is None:  # Its teacher is not at hand, so it stood in for that.
+            card = replace(card, teacher=self.student.name, teacher_is_listed=False)
         rule = LearnedRule(
-            f"tuned {card.teacher}", self.syllabus.embedding, network, card, self.student.teacher
+            f"tuned {card.teacher}", self.syllabus.embedding, network, card, self.syllabus.teacher
         )
         return rule, {a.name: w for a, w in zip(weights, drills.weights.tolist(), strict=True)}
 
