@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .venv-peers
 
-.PHONY: install demo test lint peers bench
+.PHONY: install demo test lint peers bench showup
 
 install: .venv/installed
 
@@ -25,6 +25,11 @@ peers: $(PEERS)/installed-tests
 
 bench: .venv/installed $(PEERS)/installed-benchmarks
 	$(BIN)/python -m benchmarks $(ONLY)
+
+showup: .venv/installed
+	$(BIN)/deepvoting tune black --axiom participation=300 --keep condorcet --keep pareto \
+		--culture mixed --culture impartial --steps 20000 --seed 0 \
+		--out src/deepvoting/models/showup.safetensors
 
 .venv/installed: pyproject.toml | .venv
 	$(BIN)/pip install --quiet --editable .

@@ -89,7 +89,11 @@ def all_eight():
 
 
 def whole_tally():
-    for name, target in [("burlington_2009_mayor.toi", 4), ("dublin_west_2002.soi", 2)]:
+    for name, target in [
+        ("burlington_2009_mayor.toi", 4),
+        ("dublin_west_2002.soi", 2),
+        ("san_francisco_2011_mayor.toi", 5),
+    ]:
         file = REAL_BALLOTS / name
         script = [PEER_PYTHON, "benchmarks/peers/tally_script.py", file]
         theirs = min(process_seconds(*script) for _ in range(4))

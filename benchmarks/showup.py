@@ -36,7 +36,9 @@ def culture_rows(rule="showup"):
         cultures.append(f"empirical:files={REAL_BALLOTS / 'dublin_west_2002.soi'}")
     for culture in cultures:
         cells = [culture.partition(":files")[0]]
-        for voters, size in [((8, 13), 20_000), ((28, 29), 6_000)]:
+        # Where violations are rare, so are elections that need the network.
+        more = 10 if culture.startswith(("spatial", "single", "empirical")) else 1
+        for voters, size in [((8, 13), 20_000 * more), ((28, 29), 6_000 * more)]:
             leximin, showup = findings(culture, 7, voters, size, rule)
             missed = " MISSED" if showup.loss > leximin.loss + 1e-4 else ""
             cells += [f"{leximin.loss:.5f}", f"{showup.loss:.5f}{missed}"]

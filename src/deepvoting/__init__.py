@@ -3,14 +3,15 @@
 from deepvoting.api import audit, embed, learn, sample, sweep, tune
 from deepvoting.axioms import Axiom
 from deepvoting.catalog import culture, register, rule
+from deepvoting.counting.tally import Tally, tally
 from deepvoting.cultures import Culture
 from deepvoting.embeddings import Embedding
 from deepvoting.errors import DeepVotingError
-from deepvoting.formats import read_ballots, write_ballots
+from deepvoting.formats import read_ballots, read_election, write_ballots
+from deepvoting.interop import from_pref_voting, to_pref_voting
 from deepvoting.profile import Profile
 from deepvoting.rules import Rule
 from deepvoting.rules.pairwise import condorcet_winners
-from deepvoting.tallying import Tally, tally
 
 __all__ = [
     "Axiom",
@@ -24,13 +25,16 @@ __all__ = [
     "condorcet_winners",
     "culture",
     "embed",
+    "from_pref_voting",
     "learn",
     "read_ballots",
+    "read_election",
     "register",
     "rule",
     "sample",
     "sweep",
     "tally",
+    "to_pref_voting",
     "tune",
     "write_ballots",
 ]

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from os.path import isfile  # Unlike Path.is_file, it never raises.
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -14,6 +15,7 @@ from deepvoting.cultures import CULTURE_ALIASES, CULTURES, Culture, mixture
 from deepvoting.embeddings import EMBEDDINGS, Embedding
 from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.files import PathLike
+from deepvoting.interop import is_pref_voting_method, pref_voting_rule
 from deepvoting.learning.architectures import NETWORKS
 from deepvoting.profile import Profile
 from deepvoting.rules import RULE_ALIASES, RULES, FunctionRule, Rule
@@ -21,6 +23,9 @@ from deepvoting.rules.function import summary_of
 
 RuleLike: TypeAlias = Rule | PathLike | Callable[[Profile], object]
 CultureLike: TypeAlias = Culture | str | Sequence[Culture | str] | Mapping[Culture | str, float]
+
+# Trained rules that come with the package, in its folder `models`.
+SHIPPED = {"showup": "a Condorcet rule tuned so that voters almost never gain by staying home"}
 
 Entry = TypeVar("Entry", bound=Rule | Embedding | Culture | Axiom)
 
@@ -33,13 +38,16 @@ def rule(source: RuleLike, *, batched: bool = False) -> Rule:
     """
     if isinstance(source, Rule):
         return source
+    if is_pref_voting_method(source):
+        return pref_voting_rule(source)
     if callable(source):
         return FunctionRule(source, batched=batched)
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_a_model(source)):
         from deepvoting.learning.learned_rule import LearnedRule
 
         return LearnedRule.load(source)
-    return RULES[_listed("rule", source, RULES, RULE_ALIASES)]
+    name = _listed("rule", source, RULES | SHIPPED, RULE_ALIASES)
+    return RULES[name] if name in RULES else _shipped(name)
 
 
 def rules(sources: RuleLike | Iterable[RuleLike]) -> list[Rule]:
@@ -126,6 +134,10 @@ def contents(kind: str | None = None) -> dict[str, dict[str, dict[str, Any]]]:
         "rules": {
             name: {"summary": rule.summary, "preserved_by": [e.name for e in rule.preserved_by]}
             for name, rule in RULES.items()
+        }
+        | {
+            name: {"summary": summary, "preserved_by": ["weighted_tournament"]}
+            for name, summary in SHIPPED.items()
         },
         "embeddings": {name: {"summary": entry.summary} for name, entry in EMBEDDINGS.items()},
         "cultures": {
@@ -145,6 +157,14 @@ def _culture_options(name: str) -> dict[str, Any]:
     """A listed culture's own options, with their defaults."""
     parameters = inspect.signature(CULTURES[name]).parameters
     return {option: parameter.default for option, parameter in parameters.items()}
+
+
+@cache
+def _shipped(name: str) -> Rule:
+    shipped = rule(Path(__file__).parent / "models" / f"{name}.safetensors")
+    # It is a rule in its own right, and is meant to differ from the teacher that it began with.
+    shipped.name, shipped.summary, shipped.teacher = name, SHIPPED[name], None
+    return shipped
 
 
 def _add(table: dict[str, Any], name: str, entry: object) -> None:
@@ -179,7 +199,7 @@ def _looks_like_a_path(text: str) -> bool:
 
 
 def _names_a_model(text: str) -> bool:
-    if _key(text) in map(_key, [*RULES, *RULE_ALIASES]):
+    if _key(text) in map(_key, [*RULES, *SHIPPED, *RULE_ALIASES]):
         return False
     return _looks_like_a_path(text) or isfile(text)
 
@@ -216,5 +236,14 @@ def _number(text: str) -> int | float | str:
 
 
 _BUILT_IN = frozenset(
-    [*RULES, *RULE_ALIASES, *EMBEDDINGS, *CULTURES, *CULTURE_ALIASES, *AXIOMS, *AXIOM_ALIASES]
+    [
+        *RULES,
+        *SHIPPED,
+        *RULE_ALIASES,
+        *EMBEDDINGS,
+        *CULTURES,
+        *CULTURE_ALIASES,
+        *AXIOMS,
+        *AXIOM_ALIASES,
+    ]
 )

@@ -1,5 +1,6 @@
 """Reading and writing whole files, with errors that name the file."""
 
+import io
 import os
 import secrets
 import shutil
@@ -22,17 +23,22 @@ def naming_errors(action: str, path: PathLike) -> Iterator[None]:
         raise DeepVotingError(f"cannot {action} {path}: {error.strerror or error}") from error
 
 
-def read_text(path: PathLike) -> str:
+def read_bytes(path: PathLike) -> bytes:
+    if not isinstance(path, str | os.PathLike):
+        raise DeepVotingError(f"expected the path of a file, not {type(path).__name__}")
     with naming_errors("read", path):
         if Path(path).stat().st_size > MAX_FILE_BYTES:
             raise DeepVotingError(f"{path} is past the limit of {MAX_FILE_BYTES // 2**20:,} MB")
-        try:
-            return Path(path).read_text(encoding="utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise DeepVotingError(
-                f"{path}, line {line}: this is not UTF-8 text; save the file as UTF-8"
-            ) from None
+        return Path(path).read_bytes()
+
+
+def decoded(content: bytes) -> str:
+    """UTF-8 text, with any kind of line ending as a newline."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise DeepVotingError(f"line {line}: this is not UTF-8 text; save it as UTF-8") from None
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:

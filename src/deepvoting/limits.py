@@ -22,4 +22,9 @@ MAX_TRAINING_VOTERS = 2_000
 MAX_ENUMERATED = 10**7
 MAX_AUDIT_EDITS = 10**9
 
+# Ranks recounted for one axiom in one election, by a rule that reads the ballots themselves.
+MAX_RECOUNTED = 10**12
+
 MAX_FILE_BYTES = 2**30
+MAX_TABLE_CELLS = 3 * 10**8
+MAX_FILE_RANKS = 3 * 10**8  # Rows × candidates.

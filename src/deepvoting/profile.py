@@ -282,6 +282,11 @@ class Profile:
     def __reduce__(self) -> tuple[Any, ...]:
         return Profile, (self._ranks, self._counts, self._candidates)
 
+    def _repr_html_(self) -> str:
+        from deepvoting.reports.page import profile_table
+
+        return profile_table(self)
+
     def __repr__(self) -> str:
         size = f"{len(self._candidates)} candidates, {self._ranks.shape[-2]} ballots"
         if self.batch_shape:

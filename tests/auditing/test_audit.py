@@ -163,6 +163,11 @@ def test_an_mlp_is_spared_clones_unless_they_are_asked_for(learned_mlp):
         dv.audit(learned_mlp, candidates=4, axioms="clones")
 
 
+def test_too_many_recounts_of_a_huge_election_are_refused():
+    with pytest.raises(dv.DeepVotingError, match="would recount"):
+        dv.audit("irv", dv.sample(candidates=12, voters=100_000), axioms="monotonicity")
+
+
 def test_a_nan_is_never_no_violation():
     def broken(profile):
         return [np.nan] * 7

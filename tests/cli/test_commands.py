@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -34,7 +37,7 @@ def test_tally_draws_and_keeps_names_as_text(cli, tmp_path):
     names = ["[bold]A[/bold] :smile:", "B\x1b[2J"]
     dv.write_ballots(dv.Profile([[0, 1], [1, 0]], None, names), tmp_path / "tie.soc")
     _, output, _ = cli("tally", tmp_path / "tie.soc", "-r", "borda")
-    assert r"[bold]A[/bold] :smile: (50.0%), B\x1b[2J (50.0%)" in output
+    assert r"tie between [bold]A[/bold] :smile: and B\x1b[2J" in output
     assert "--draw SEED" in output
     _, output, _ = cli("tally", tmp_path / "tie.soc", "-r", "borda", "--draw", 1, "--json")
     assert json.loads(output)["results"]["borda"]["drawn"] in names
@@ -122,3 +125,16 @@ def test_bad_input_gets_one_line(
     (tmp_path / "lunch.toi").write_bytes(lunch.read_bytes())
     learned_mlp.save("mlp.safetensors")
     assert cause in refused(*command.split())
+
+
+def test_a_name_that_the_terminal_cannot_encode_is_spelled_out(lunch):
+    command = [
+        sys.executable,
+        "-m",
+        "deepvoting",
+        "tally",
+        lunch.with_name("form.csv"),
+        "--explain",
+    ]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert rb"Z\xfcrich" in output

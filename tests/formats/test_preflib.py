@@ -1,4 +1,3 @@
-import json
 from collections import Counter
 
 import pytest
@@ -12,38 +11,11 @@ HEADER = "# NUMBER ALTERNATIVES: 3\n" + "".join(
     f"# ALTERNATIVE NAME {number}: {name}\n" for number, name in enumerate("ABC", start=1)
 )
 CLEAN = HEADER + "3: 2,{1,3}\n1: 3\n"
-REAL_FILES = [
-    "burlington_2009_mayor.toi",
-    "burlington_2009_mayor.toc",
-    "burlington_2009_mayor_old_format.toi",
-    "debian_2002_leader.soi",
-    "dublin_west_2002.soi",
-    "nicta_tshirt_designs.soc",
-    "san_francisco_2011_mayor.toi",
-    "skating_1998_euros_men_short.toc",
-]
 
 
 @pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("ballots")
-
-    def read(content, name="poll.toi"):
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return dv.read_ballots(folder / name)
-
-    return read
-
-
-@pytest.mark.parametrize("name", REAL_FILES)
-def test_real_elections_give_the_independent_results(real_ballots, name):
-    expected = json.loads((real_ballots / "expected.json").read_text())[name]
-    profile = dv.read_ballots(real_ballots / name)
-    result = dv.tally(profile, expected["winners"]).to_dict()
-    for key in ("candidates", "voters", "blank", "condorcet_winner"):
-        assert result[key] == expected[key]
-    assert dv.embed(profile, "weighted_tournament").tolist() == expected["pairwise"]
-    assert {rule: r["winners"] for rule, r in result["results"].items()} == expected["winners"]
+def read(read_file):
+    return lambda content, name="poll.toi": read_file(content, name).profile
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any, overload
 
 from deepvoting import catalog
@@ -13,7 +12,8 @@ from deepvoting.auditing.findings import Finding
 from deepvoting.axioms import Axiom
 from deepvoting.errors import DeepVotingError
 from deepvoting.files import PathLike
-from deepvoting.formats import read_ballots
+from deepvoting.formats import read_election
+from deepvoting.formats.election import Election
 from deepvoting.profile import Profile
 
 
@@ -25,7 +25,7 @@ def audit(
 ) -> dict[str, dict[str, Finding]]: ...
 def audit(  # type: ignore[misc]
     rules: catalog.RuleLike | Iterable[catalog.RuleLike],
-    profiles: Profile | PathLike | catalog.CultureLike = "impartial",
+    profiles: Profile | Election | PathLike | catalog.CultureLike = "impartial",
     *,
     axioms: Axiom | str | Iterable[Axiom | str] | None = None,
     candidates: int | None = None,
@@ -53,18 +53,20 @@ def audit(  # type: ignore[misc]
 
 
 def _source(
-    profiles: Profile | PathLike | catalog.CultureLike,
+    profiles: Profile | Election | PathLike | catalog.CultureLike,
     m: int | None,
     voters: int | tuple[int, int] | None,
     size: int | None,
     seed: int,
 ) -> sources.Source:
-    if isinstance(profiles, Profile | os.PathLike) or catalog.names_a_ballot_file(profiles):
+    if isinstance(profiles, os.PathLike) or catalog.names_a_ballot_file(profiles):
+        profiles = read_election(profiles)
+    if isinstance(profiles, Profile | Election):
         if (m, voters, size) != (None, None, None):
             raise DeepVotingError("given ballots take no number of candidates, voters or profiles")
         if isinstance(profiles, Profile):
             return sources.given(profiles)
-        return sources.given(read_ballots(str(profiles)), Path(str(profiles)).name)
+        return sources.given(profiles.profile, profiles.source)
     if profiles == "all":
         if size is not None:
             raise DeepVotingError("an audit of all profiles takes no sample size")

@@ -69,9 +69,9 @@ def tune(
     """A new rule that minimises rule loss to the teacher plus weighted axiom losses.
 
     `rule` is a learned rule, or any other as the teacher. `axioms` maps names to weights. Given
-    only names, tuning finds the weight at which the rule loss is 3/8 of the teacher's distance to
-    Borda. The axioms in `keep` hold by construction. The rest is as in `learn`, and the card's
-    `tunings` hold the losses before and after.
+    only names, tuning finds the weight at which the rule loss is about 0.4 of the teacher's
+    distance to Borda. The axioms in `keep` hold by construction. The rest is as in `learn`, and
+    the card's `tunings` hold the losses before and after.
     """
     start = catalog.rule(rule)
     arguments = _tuning_arguments(axioms, keep, culture, candidates, voters, steps, seed)

@@ -8,8 +8,8 @@ from deepvoting.axioms import USUAL_AXIOMS, Axiom
 from deepvoting.axioms.base import Search
 from deepvoting.axioms.evaluator import losses
 from deepvoting.errors import DeepVotingError, check_seed
-from deepvoting.limits import MAX_AUDIT_EDITS
-from deepvoting.rules import Rule
+from deepvoting.limits import MAX_AUDIT_EDITS, MAX_RECOUNTED
+from deepvoting.rules import EmbeddingRule, Rule
 
 
 def audit(
@@ -24,8 +24,9 @@ def audit(
     if not rules or (axioms is not None and not axioms):
         raise DeepVotingError("an audit needs a rule and an axiom")
     chosen = {rule: _axioms_for(rule, axioms) for rule in rules}
-    for axiom in dict.fromkeys(axiom for each in chosen.values() for axiom in each):
-        _check_work(axiom, source)
+    for rule, its_axioms in chosen.items():
+        for axiom in its_axioms:
+            _check_work(rule, axiom, source)
     findings = {
         rule: {axiom.name: Finding(rule, axiom, source) for axiom in chosen[rule]}
         for rule in chosen
@@ -62,7 +63,7 @@ def _axioms_for(rule: Rule, axioms: Sequence[Axiom] | None) -> list[Axiom]:
     return list(dict.fromkeys(axioms))
 
 
-def _check_work(axiom: Axiom, source: Source) -> None:
+def _check_work(rule: Rule, axiom: Axiom, source: Source) -> None:
     each = axiom.breadth(source.candidates, source.typical_counts, source.kind == "all")
     if each * source.size > MAX_AUDIT_EDITS:
         smaller = "fewer profiles" if source.kind == "sample" else "a smaller size"
@@ -71,4 +72,11 @@ def _check_work(axiom: Axiom, source: Source) -> None:
         raise DeepVotingError(
             f"{axiom.name} would count {rough(each * source.size)} edited elections, and the limit "
             f"is {MAX_AUDIT_EDITS:,}; ask for {advice}{other}"
+        )
+    ballots = len(source.typical_counts)
+    if not isinstance(rule, EmbeddingRule) and each * ballots * source.candidates > MAX_RECOUNTED:
+        raise DeepVotingError(
+            f"{axiom.name} would recount {ballots:,} distinct ballots {each:,} times under "
+            f"{rule.name}, which is past the limit; ask for the other axioms, or for coalitions "
+            "with tally --compare"
         )

@@ -1,11 +1,12 @@
 """The `deepvoting` command."""
 
+import io
 import sys
 from typing import Annotated, NoReturn
 
 import typer
 
-from deepvoting.cli import audit, learn, listing, sample, tally, tune
+from deepvoting.cli import audit, convert, learn, listing, sample, tally, tune
 from deepvoting.errors import DeepVotingError
 from deepvoting.reports.terminal import printable
 
@@ -22,6 +23,7 @@ app.command("learn")(learn.run)
 app.command("audit")(audit.run)
 app.command("tune")(tune.run)
 app.command("sample")(sample.run)
+app.command("convert")(convert.run)
 app.command("list")(listing.run)
 
 
@@ -41,6 +43,8 @@ def _root(
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may be past what the terminal encodes.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(arguments, prog_name="deepvoting", standalone_mode=False))
     except DeepVotingError as error:

@@ -2,19 +2,22 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from deepvoting import api, catalog
 from deepvoting.axioms import AXIOMS
 from deepvoting.cli.options import Cultures, Json, Plugins, Seed, Voters, voter_range
+from deepvoting.cli.reading import with_reading_options
 from deepvoting.errors import DeepVotingError
 from deepvoting.files import check_output, naming_errors
+from deepvoting.formats import read_election
 from deepvoting.reports.audit import Findings, audit_report
 from deepvoting.reports.terminal import counted, note, plain, show, show_json
 
 
+@with_reading_options
 def run(
     rules: Annotated[list[str], typer.Argument(help="Rules' names or model files.")],
     axioms: Annotated[
@@ -45,6 +48,8 @@ def run(
     ] = None,
     as_json: Json = False,
     plugins: Plugins = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Measure how often rules break axioms, and show where.
 
@@ -63,10 +68,13 @@ def run(
     if save_witnesses:
         with naming_errors("make the folder", save_witnesses):
             save_witnesses.mkdir(parents=True, exist_ok=True)
+    election = read_election(ballots, **reading) if ballots else None
+    for line in election.how_read() if election else ():
+        note(plain(line, "dim"))
     with progress_bar("auditing", fleeting=True) as progress:
         findings = api.audit(
             rules,
-            ballots or ("all" if every else culture),
+            election or ("all" if every else culture),
             axioms=axioms or None,
             candidates=candidates,
             voters=voter_range(voters),

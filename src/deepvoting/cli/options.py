@@ -23,6 +23,7 @@ def _run_plugins(paths: list[Path] | None) -> list[Path] | None:
     return paths
 
 
+BallotFile = Annotated[Path, typer.Argument(help="PrefLib, ABIF, BLT, CSV, TSV or xlsx.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Cultures = Annotated[list[str] | None, typer.Option("--culture", help=CULTURE_HELP)]
 Voters = Annotated[

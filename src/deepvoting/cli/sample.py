@@ -9,6 +9,7 @@ from deepvoting import catalog
 from deepvoting.cli.options import CULTURE_HELP, Json, Plugins, Seed, Voters, voter_range
 from deepvoting.files import check_output
 from deepvoting.formats import preflib, write_ballots
+from deepvoting.formats.election import Election
 from deepvoting.reports.terminal import counted, note, plain, show_json
 
 
@@ -38,4 +39,7 @@ def run(
     if as_json:
         show_json(profile.to_dict())
     elif not out:
-        print(preflib.render(profile, Path(f"sample.{preflib.narrowest_kind(profile)}")), end="")
+        print(
+            preflib.render(Election(profile), Path(f"sample.{preflib.narrowest_kind(profile)}")),
+            end="",
+        )

@@ -106,20 +106,23 @@ def single_peaked_conitzer() -> Culture:
     return Culture("single_peaked_conitzer", draw)
 
 
+def mixed_complete() -> Culture:
+    # Plackett-Luce and Conitzer's culture stay out, so that they test what was learned.
+    parts = [
+        (impartial(), 12),
+        (urn(), 2),
+        (normalised_mallows(), 2),
+        (spatial(dimensions=3), 2),
+        (single_peaked_walsh(), 1),
+    ]
+    return replace(mixture(parts), name="mixed, with complete ballots")
+
+
 def mixed() -> Culture:
     """What rules train on: five cultures, with short or tied ballots in two elections of five."""
-    # Plackett-Luce and Conitzer's culture stay out, so that they test what was learned.
-    complete = mixture(
-        [
-            (impartial(), 12),
-            (urn(), 2),
-            (normalised_mallows(), 2),
-            (spatial(dimensions=3), 2),
-            (single_peaked_walsh(), 1),
-        ]
-    )
-    rough = complete.roughened(short=0.7), complete.roughened(short=0.3, ties=0.2)
-    return replace(mixture([(complete, 3), (rough[0], 1), (rough[1], 1)]), name="mixed")
+    complete = mixed_complete()
+    short, tied = complete.roughened(short=0.7), complete.roughened(short=0.3, ties=0.2)
+    return replace(mixture([(complete, 3), (short, 1), (tied, 1)]), name="mixed")
 
 
 def _rows(array: Array) -> Array:

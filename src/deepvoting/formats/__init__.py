@@ -1,25 +1,142 @@
 """Ballot files, from and to `Profile`."""
 
+import hashlib
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from deepvoting.errors import DeepVotingError
-from deepvoting.files import PathLike, read_text, write_atomically
-from deepvoting.formats import preflib
+import numpy as np
+
+from deepvoting.errors import DeepVotingError, unknown
+from deepvoting.files import PathLike, decoded, read_bytes, write_atomically
+from deepvoting.formats import abif, blt, preflib, sheets, table
+from deepvoting.formats.election import Election, ReadOptions
+from deepvoting.formats.lines import quoted
 from deepvoting.profile import Profile, check_profile
 
 
-def read_ballots(path: PathLike) -> Profile:
-    """Read one election from a PrefLib file (soc, soi, toc or toi), in either layout."""
-    text = read_text(path)
-    if not text.strip():
-        raise DeepVotingError(f"{path} is empty")
-    return preflib.parse(text, Path(path))
+class Format(NamedTuple):
+    name: str
+    parse: Callable[[str, Path, ReadOptions], Election]
+    render: Callable[[Election, Path], str]
+    signature: str | None  # A pattern that gives the format away, in a file's first lines.
+    holds_title: bool = True
+    holds_seats: bool = False
 
 
-def write_ballots(profile: Profile, path: PathLike, *, old_layout: bool = False) -> None:
-    """Write one election as the kind of PrefLib file that the extension of `path` names."""
-    check_profile(profile)
-    profile.require_single("a ballot file")
-    if Path(path).suffix[1:].lower() not in preflib.KINDS:
-        raise DeepVotingError(f"{path}: end the name in .soc, .soi, .toc or .toi")
-    write_atomically(path, preflib.render(profile, Path(path), old_layout=old_layout).encode())
+_PREFLIB = Format(
+    "PrefLib", preflib.parse, preflib.render, r"(?i)^# *ALTERNATIVE +NAME|\A\s*\d+\s*\n\s*[01],"
+)
+_TABLE = Format("table", sheets.parse, sheets.render, None, holds_title=False)
+
+FORMATS = {
+    **dict.fromkeys((f".{kind}" for kind in preflib.KINDS), _PREFLIB),
+    ".abif": Format("ABIF", abif.parse, abif.render, r"^=\S+:|^\d+ *[:*] *[^\d\s{]"),
+    ".blt": Format("BLT", blt.parse, blt.render, r"\A(#.*\n)*\d+ \d+[ ,]*\n", holds_seats=True),
+    ".csv": _TABLE,
+    ".tsv": _TABLE,
+}
+
+_OTHER_FILES = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "a gzip archive",
+    b"\xd0\xcf\x11\xe0": "an old Office file; save it as xlsx",
+    b"<!DOCTYPE": "a web page",
+    b"<html": "a web page",
+    b"<?xml": "XML",
+}
+
+
+def read_election(source: PathLike | Any, **options: Any) -> Election:
+    """Read ballots, with an account of how. `source` is a file or a pandas or polars frame.
+
+    `options` are the fields of `ReadOptions`.
+    """
+    known = [option.name for option in fields(ReadOptions)]
+    for name in options.keys() - known:
+        raise unknown("option", name, known)
+    chosen = ReadOptions(**options)
+    if hasattr(source, "columns"):
+        return replace(sheets.from_table(table.from_frame(source), chosen), options=chosen)
+    content, path = read_bytes(source), Path(source)
+    try:
+        election = _parse(content, path, chosen)
+    except DeepVotingError as error:
+        joint = "," if str(error).startswith("line ") else ":"
+        raise DeepVotingError(f"{source}{joint} {error}") from None
+    digest = hashlib.sha256(content).hexdigest()
+    return replace(election, source=path.name, sha256=digest, options=chosen)
+
+
+def read_ballots(source: PathLike | Any, **options: Any) -> Profile:
+    """The profile in a PrefLib, ABIF, BLT, CSV, TSV or xlsx file, or in a data frame."""
+    return read_election(source, **options).profile
+
+
+def _parse(content: bytes, path: Path, options: ReadOptions) -> Election:
+    if content.startswith(b"PK\x03\x04"):
+        return sheets.from_table(table.from_workbook(content, options.sheet), options)
+    for start, kind in _OTHER_FILES.items():
+        if content.startswith(start):
+            raise DeepVotingError(f"it is not a ballot file, but {kind}")
+    if not (text := decoded(content)).strip():
+        raise DeepVotingError("it is empty")
+    signed = (
+        f for f in FORMATS.values() if f.signature and re.search(f.signature, text[:5_000], re.M)
+    )
+    apparent, named = next(signed, None), FORMATS.get(path.suffix.lower())
+    try:
+        return (named or apparent or _TABLE).parse(text, path, options)
+    except DeepVotingError:
+        if named and apparent and named is not apparent:
+            raise DeepVotingError(f"it looks like {apparent.name}; rename it to match") from None
+        raise
+
+
+def write_ballots(
+    ballots: Profile | Election, path: PathLike, *, old_layout: bool = False
+) -> list[str]:
+    """Write one election in the format that the extension of `path` names.
+
+    Ballots that the format cannot hold are refused. Returns what else it had no place for.
+    """
+    election, path = ballots if isinstance(ballots, Election) else Election(ballots), Path(path)
+    check_profile(election.profile)
+    election.profile.require_single("a ballot file")
+    if not (target := FORMATS.get(path.suffix.lower())):
+        raise DeepVotingError(f"{path}: end the name in {', '.join(FORMATS)}")
+    if old_layout and target is _PREFLIB:
+        target = target._replace(render=preflib.render_old_layout, holds_title=False)
+    election = replace(
+        election, profile=election.profile.merged(), title=" ".join(election.title.split())
+    )
+    _check_names_read_back(election.profile.candidates, target, path)
+    write_atomically(path, target.render(election, path).encode(errors="replace"))
+    lost = {
+        "the scores (their order is kept)": election.had_scores,
+        "the title": election.title and not target.holds_title,
+        f"the number of seats ({election.seats})": election.seats != 1 and not target.holds_seats,
+        "the difference between a last tie and unranked candidates": preflib.loses_last_ties(
+            election.profile, path
+        ),
+    }
+    return [what for what, is_lost in lost.items() if is_lost]
+
+
+def _check_names_read_back(names: tuple[str, ...], target: Format, path: Path) -> None:
+    def reads_back(some: tuple[str, ...]) -> bool:
+        trial = Election(Profile.from_orders([np.arange(len(some))] * 2, None, some))
+        with suppress(DeepVotingError):
+            text = decoded(target.render(trial, path).encode(errors="replace"))
+            return target.parse(text, path, ReadOptions()).profile.candidates == some
+        return False
+
+    if not reads_back(names):
+        odd = next((quoted(name) for name in names if not reads_back((name,))), None)
+        what = f"the name {odd}" if odd else "names that differ only in case or spacing"
+        raise DeepVotingError(f"{path}: this format cannot hold {what}")

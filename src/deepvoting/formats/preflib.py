@@ -4,90 +4,83 @@ A ballot is a count and candidate numbers, best first, with ties in braces: `12:
 """
 
 import re
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from deepvoting.errors import DeepVotingError
-from deepvoting.limits import MAX_CANDIDATES, MAX_VOTERS
+from deepvoting.formats.election import Election, ReadOptions
+from deepvoting.formats.lines import NUMBER, Line, LineError, check_size, filled_lines
+from deepvoting.formats.marks import accounted, check_dimensions
+from deepvoting.limits import MAX_VOTERS
 from deepvoting.profile import Profile, tiers_of
 from deepvoting.ranks import empty_ranks
 
 KINDS = ("soc", "soi", "toc", "toi")
 
-_NUMBER = r"[0-9]{1,30}"
-_TIER = re.compile(rf"{_NUMBER}|\{{[^}}]*\}}")
-_TIE = rf"\{{\s*+(?:{_NUMBER}\s*+(?:,\s*+{_NUMBER}\s*+)*+)?\}}"
-_ORDER = re.compile(rf"\s*+(?:(?:{_NUMBER}|{_TIE})\s*+(?:,\s*+|$))*+")
-_BALLOT = re.compile(rf"(-?{_NUMBER})\s*:(.*)")
-_OLD_BALLOT = re.compile(rf"(-?{_NUMBER})\s*(?:,|$)(.*)")
-_NAME_KEY = re.compile(rf"ALTERNATIVE NAME ({_NUMBER})")
-_OLD_NAME = re.compile(rf"({_NUMBER})\s*,(.*)")
-_OLD_TOTALS = re.compile(rf"{_NUMBER}\s*,\s*({_NUMBER})\s*,\s*{_NUMBER}")
-
-
-class _Line(NamedTuple):
-    number: int
-    text: str
-
-
-class _LineError(Exception):
-    def __init__(self, line: _Line, cause: str) -> None:
-        super().__init__(f"line {line.number}: {cause}")
+_TIER = re.compile(rf"{NUMBER}|\{{[^}}]*\}}")
+_TIE = rf"\{{\s*+(?:{NUMBER}\s*+(?:,\s*+{NUMBER}\s*+)*+)?\}}"
+_ORDER = re.compile(rf"\s*+(?:(?:{NUMBER}|{_TIE})\s*+(?:,\s*+|$))*+")
+_BALLOT = re.compile(rf"(-?{NUMBER})\s*:(.*)")
+_OLD_BALLOT = re.compile(rf"(-?{NUMBER})\s*(?:,|$)(.*)")
+_NAME_KEY = re.compile(rf"ALTERNATIVE NAME ({NUMBER})")
+_OLD_NAME = re.compile(rf"({NUMBER})\s*,(.*)")
+_OLD_TOTALS = re.compile(rf"{NUMBER}\s*,\s*({NUMBER})\s*,\s*{NUMBER}")
 
 
 @dataclass
 class _Header:
     names: dict[int, str] = field(default_factory=dict)
     kind: str = ""
+    title: str = ""
     old_layout: bool = False
-    voters: tuple[_Line, int] | None = None
+    voters: tuple[Line, int] | None = None
 
-    def declare(self, line: _Line, number: int, name: str) -> None:
+    def declare(self, line: Line, number: int, name: str) -> None:
         name = name.strip()
         name = (name[1:-1] if _is_quoted(name) else name) or str(number)
         if number in self.names:
-            raise _LineError(line, f"candidate {number} is declared twice")
+            raise LineError(line, f"candidate {number} is declared twice")
         if name in self.names.values():
-            raise _LineError(line, f"two candidates are named {name!r}; rename one")
-        _check_size(line, len(self.names) + 1)
+            raise LineError(line, f"two candidates are named {name!r}; rename one")
+        check_size(line, len(self.names) + 1)
         self.names[number] = name
 
 
-def parse(text: str, path: Path) -> Profile:
-    numbered = enumerate(map(str.strip, text.split("\n")), start=1)
-    lines = [_Line(number, text) for number, text in numbered if text]
-    comments = [line for line in lines if line.text.startswith("#")]
+def parse(text: str, path: Path, options: ReadOptions) -> Election:
+    lines = filled_lines(text)
+    header = _current_header([line for line in lines if line.text.startswith("#")])
     body = [line for line in lines if not line.text.startswith("#")]
-    try:
-        header = _current_header(comments)
-        if body and not header.names:
-            header, body = _old_header(body)
-        if not body:
-            raise DeepVotingError(f"{path} holds no ballots")
-        header.kind = header.kind or path.suffix[1:].lower()
-        return _profile(header, body)
-    except _LineError as error:
-        raise DeepVotingError(f"{path}, {error}") from None
+    if body and not header.names:
+        header, body = _old_header(body)
+    if not body:
+        raise DeepVotingError("it holds no ballots")
+    header.kind = header.kind or path.suffix[1:].lower()
+    read_as = "PrefLib's old layout" if header.old_layout else "PrefLib"
+    return replace(
+        accounted(_profile(header, body), options, {}), read_as=read_as, title=header.title
+    )
 
 
-def _current_header(comments: list[_Line]) -> _Header:
+def _current_header(comments: list[Line]) -> _Header:
     header, size = _Header(), None
     for line in comments:
         key, _, value = line.text[1:].partition(":")
         key, value = " ".join(key.upper().split()), value.strip()
         if name := _NAME_KEY.fullmatch(key):
             header.declare(line, int(name[1]), value)
+        elif key == "TITLE":
+            header.title = value
         elif key == "DATA TYPE" and value:
             header.kind = value.lower()
             if header.kind not in KINDS:
-                raise _LineError(line, f"data type {value!r} is none of {', '.join(KINDS)}")
+                raise LineError(line, f"data type {value!r} is none of {', '.join(KINDS)}")
         elif key == "NUMBER ALTERNATIVES" and value:
-            size = line, _check_size(line, _whole_number(line, value))
+            size = line, check_size(line, _whole_number(line, value))
         elif key == "NUMBER VOTERS" and value:
             header.voters = line, _whole_number(line, value)
     if size and size[1] != len(header.names):
-        raise _LineError(
+        raise LineError(
             size[0],
             f"the header says {size[1]} candidates, but has {len(header.names)} lines "
             "like '# ALTERNATIVE NAME 1: Ada'",
@@ -95,29 +88,30 @@ def _current_header(comments: list[_Line]) -> _Header:
     return header
 
 
-def _old_header(lines: list[_Line]) -> tuple[_Header, list[_Line]]:
-    if not re.fullmatch(_NUMBER, lines[0].text):
-        raise _LineError(
+def _old_header(lines: list[Line]) -> tuple[_Header, list[Line]]:
+    if not re.fullmatch(NUMBER, lines[0].text):
+        raise LineError(
             lines[0],
             "a PrefLib file starts by naming its candidates, with lines like "
             f"'# ALTERNATIVE NAME 1: Ada', not with {lines[0].text[:40]!r}",
         )
-    m = _check_size(lines[0], int(lines[0].text))
+    m = check_size(lines[0], int(lines[0].text))
     if len(lines) < m + 2:
-        raise _LineError(lines[-1], f"the file ends within its header of {m} candidates")
+        raise LineError(lines[-1], f"the file ends within its header of {m} candidates")
     header = _Header(old_layout=True)
     for line in lines[1 : m + 1]:
         if not (name := _OLD_NAME.fullmatch(line.text)):
-            raise _LineError(line, "expected a candidate, like '1,Ada'")
+            raise LineError(line, "expected a candidate, like '1,Ada'")
         header.declare(line, int(name[1]), name[2])
     if not (totals := _OLD_TOTALS.fullmatch(lines[m + 1].text)):
-        raise _LineError(lines[m + 1], "expected three totals: voters, sum of counts, orders")
+        raise LineError(lines[m + 1], "expected three totals: voters, sum of counts, orders")
     header.voters = lines[m + 1], int(totals[1])
     return header, lines[m + 2 :]
 
 
-def _profile(header: _Header, body: list[_Line]) -> Profile:
+def _profile(header: _Header, body: list[Line]) -> Profile:
     column = {number: index for index, number in enumerate(sorted(header.names))}
+    check_dimensions(len(body), len(column))
     levels = empty_ranks((len(body), len(column)))
     counts, total = [], 0
     for index, line in enumerate(body):
@@ -125,9 +119,9 @@ def _profile(header: _Header, body: list[_Line]) -> Profile:
         counts.append(count)
         total += count
         if total > MAX_VOTERS:
-            raise _LineError(line, f"the counts are past the limit of {MAX_VOTERS:,} voters")
+            raise LineError(line, f"the counts are past the limit of {MAX_VOTERS:,} voters")
     if header.voters and header.voters[1] != total:
-        raise _LineError(
+        raise LineError(
             header.voters[0],
             f"the header says {header.voters[1]} voters, but the ballots add up to {total}; "
             "the file is cut off, or this line needs updating",
@@ -135,22 +129,22 @@ def _profile(header: _Header, body: list[_Line]) -> Profile:
     return Profile(levels, counts, [header.names[number] for number in column])
 
 
-def _ballot(line: _Line, column: dict[int, int], header: _Header) -> tuple[int, list[int]]:
+def _ballot(line: Line, column: dict[int, int], header: _Header) -> tuple[int, list[int]]:
     ballot = (_OLD_BALLOT if header.old_layout else _BALLOT).fullmatch(line.text)
     if not ballot or not _ORDER.fullmatch(ballot[2]):
         example = "12,3,{1,4},2" if header.old_layout else "12: 3,{1,4},2"
-        raise _LineError(line, f"expected a ballot like {example!r}, not {line.text[:40]!r}")
+        raise LineError(line, f"expected a ballot like {example!r}, not {line.text[:40]!r}")
     if ballot[1].startswith("-"):
-        raise _LineError(line, f"the count {ballot[1]} is negative")
+        raise LineError(line, f"the count {ballot[1]} is negative")
     m = len(column)
-    tiers = [found for tier in _TIER.findall(ballot[2]) if (found := re.findall(_NUMBER, tier))]
+    tiers = [found for tier in _TIER.findall(ballot[2]) if (found := re.findall(NUMBER, tier))]
     levels = [m] * m
     for level, tier in enumerate(tiers):
         for number in map(int, tier):
             if number not in column:
-                raise _LineError(line, f"candidate {number} is not declared in the header")
+                raise LineError(line, f"candidate {number} is not declared in the header")
             if levels[column[number]] != m:
-                raise _LineError(line, f"candidate {number} is ranked twice")
+                raise LineError(line, f"candidate {number} is ranked twice")
             levels[column[number]] = level
     if header.kind == "toc" and tiers and len(tiers[-1]) > 1 and m not in levels:
         # A toc file writes a ballot's unranked candidates out as a last tie.
@@ -163,65 +157,68 @@ def _is_quoted(name: str) -> bool:
     return len(name) > 1 and name[0] == name[-1] == '"' and '"' not in name.strip('"')
 
 
-def _whole_number(line: _Line, text: str) -> int:
-    if not re.fullmatch(_NUMBER, text):
-        raise _LineError(line, f"expected a whole number, not {text[:40]!r}")
+def _whole_number(line: Line, text: str) -> int:
+    if not re.fullmatch(NUMBER, text):
+        raise LineError(line, f"expected a whole number, not {text[:40]!r}")
     return int(text)
-
-
-def _check_size(line: _Line, m: int) -> int:
-    if not 1 <= m <= MAX_CANDIDATES:
-        raise _LineError(line, f"a file has 1 to {MAX_CANDIDATES:,} candidates, not {m:,}")
-    return m
 
 
 def narrowest_kind(profile: Profile) -> str:
     """The strictest of the four kinds that holds these ballots as they are."""
-    tied, unranked = profile.merged().group_sizes
+    tied, unranked = profile.group_sizes
     if tied - {1}:
         return "toi"
     return "soi" if unranked else "soc"
 
 
-def render(profile: Profile, path: Path, *, old_layout: bool = False) -> str:
+def loses_last_ties(profile: Profile, path: Path) -> bool:
+    """Whether a toc file would read a complete ballot's last tie as unranked candidates."""
+    last = profile.ranks.max(axis=1)
+    return path.suffix.lower() == ".toc" and bool((last < len(profile.candidates) - 1).any())
+
+
+def render(election: Election, path: Path) -> str:
+    names, orders = _names(election.profile), _orders(election.profile, path)
+    fields = {
+        "FILE NAME": " ".join(path.name.split()),
+        "TITLE": election.title or " ".join(path.stem.split()),
+        "DESCRIPTION": "",
+        "DATA TYPE": path.suffix[1:].lower(),
+        "MODIFICATION TYPE": "",
+        "RELATES TO": "",
+        "RELATED FILES": "",
+        "PUBLICATION DATE": "",
+        "MODIFICATION DATE": "",
+        "NUMBER ALTERNATIVES": len(names),
+        "NUMBER VOTERS": orders.total(),
+        "NUMBER UNIQUE ORDERS": len(orders),
+        **{f"ALTERNATIVE NAME {number}": name for number, name in names},
+    }
+    header = (f"# {key}: {value}" for key, value in fields.items())
+    return "\n".join([*header, *(f"{count}: {order}" for order, count in orders.items()), ""])
+
+
+def render_old_layout(election: Election, path: Path) -> str:
+    names, orders = _names(election.profile), _orders(election.profile, path)
+    header = [str(len(names)), *(f"{number},{name}" for number, name in names)]
+    header.append(f"{orders.total()},{orders.total()},{len(orders)}")
+    return "\n".join([*header, *(f"{count},{order}" for order, count in orders.items()), ""])
+
+
+def _names(profile: Profile) -> list[tuple[int, str]]:
+    written = (f'"{name}"' if _is_quoted(name) else name for name in profile.candidates)
+    return list(enumerate(written, start=1))
+
+
+def _orders(profile: Profile, path: Path) -> Counter[str]:
     kind, needed = path.suffix[1:].lower(), narrowest_kind(profile)
     if kind.startswith("s") and needed not in ("soc", kind):
         what = "ties" if needed == "toi" else "short ballots"
         raise DeepVotingError(f"{path}: a {kind} file cannot hold {what}; write .{needed} instead")
-    for name in profile.candidates:
-        if not name or name != name.strip() or len(name.splitlines()) > 1:
-            raise DeepVotingError(f"{path}: a PrefLib file cannot hold the name {name!r}")
-
-    merged = profile.merged()
-    orders: dict[str, int] = {}
-    for ranks, count in zip(merged.ranks.tolist(), merged.counts.tolist(), strict=True):
-        order = _order_text(ranks, complete=kind == "toc")
-        orders[order] = orders.get(order, 0) + count
-    written = (f'"{name}"' if _is_quoted(name) else name for name in profile.candidates)
-    names, voters = list(enumerate(written, start=1)), sum(orders.values())
-    if old_layout:
-        header = [str(len(names)), *(f"{number},{name}" for number, name in names)]
-        header.append(f"{voters},{voters},{len(orders)}")
-    else:
-        fields = {
-            "FILE NAME": " ".join(path.name.split()),
-            "TITLE": " ".join(path.stem.split()),
-            "DESCRIPTION": "",
-            "DATA TYPE": kind,
-            "MODIFICATION TYPE": "",
-            "RELATES TO": "",
-            "RELATED FILES": "",
-            "PUBLICATION DATE": "",
-            "MODIFICATION DATE": "",
-            "NUMBER ALTERNATIVES": len(names),
-            "NUMBER VOTERS": voters,
-            "NUMBER UNIQUE ORDERS": len(orders),
-            **{f"ALTERNATIVE NAME {number}": name for number, name in names},
-        }
-        header = [f"# {key}: {value}" for key, value in fields.items()]
-    separator = "," if old_layout else ": "
-    ballots = [f"{count}{separator}{order}" for order, count in orders.items()]
-    return "\n".join([*header, *ballots, ""])
+    orders: Counter[str] = Counter()
+    for ranks, count in zip(profile.ranks.tolist(), profile.counts.tolist(), strict=True):
+        orders[_order_text(ranks, complete=kind == "toc")] += count
+    return orders
 
 
 def _order_text(ranks: list[int], complete: bool) -> str:

@@ -20,7 +20,7 @@ from deepvoting.profile import Profile
 from deepvoting.rules import EmbeddingRule, Rule
 
 # For seven candidates. Larger elections get fewer, and axioms share theirs.
-_EXAMPLES_A_STEP = 24
+_EXAMPLES_A_STEP = 72
 _CASES_A_STEP = 48
 _EDITS_A_STEP = 500
 
@@ -88,8 +88,9 @@ class Drills:
 
     def _examples(self, network: Network, m: int, steps: int) -> Term:
         """Elections that the kept axioms leave open, weighted by how common those are."""
-        syllabus, size = self.syllabus, steps * _scaled(_EXAMPLES_A_STEP, m)
-        batch = syllabus.elections.draw(m, size * (3 if syllabus.keeps else 1), self.rng)
+        syllabus, drawn_for_each = self.syllabus, 3 if self.syllabus.keeps else 1
+        size = steps * _scaled(_EXAMPLES_A_STEP / drawn_for_each, m)
+        batch = syllabus.elections.draw(m, size * drawn_for_each, self.rng)
         matrices = syllabus.embedding(batch)
         is_open = inference.allowed(matrices, syllabus.keeps).sum(axis=1) > 1
         rows = np.resize(np.flatnonzero(is_open), size)

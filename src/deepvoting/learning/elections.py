@@ -11,6 +11,7 @@ from deepvoting.errors import check_integer
 from deepvoting.learning.card import Training
 from deepvoting.limits import MAX_TRAINING_VOTERS
 from deepvoting.profile import Profile
+from deepvoting.rules import Rule
 from deepvoting.rules.pairwise import condorcet_winners
 
 DEFAULT_CULTURE = models.mixed()
@@ -32,9 +33,12 @@ class Elections:
     crowds: float = 0.3
     easy: float = 0.2
 
-    def narrowed(self, culture: Culture | None, voters: tuple[int, int] | None) -> "Elections":
+    def narrowed(
+        self, teacher: Rule, culture: Culture | None, voters: tuple[int, int] | None
+    ) -> "Elections":
         """With what a user chose. Voters that they name are real ones, not blocs."""
-        elections = replace(self, culture=culture or self.culture)
+        usual = self.culture if teacher.takes_rough_ballots else models.mixed_complete()
+        elections = replace(self, culture=culture or usual)
         if voters is None:
             return elections
         most = check_integer("voters in training", voters[1], 1, MAX_TRAINING_VOTERS)

@@ -39,7 +39,7 @@ def learn(
     """Train a network to imitate `teacher`. `deepvoting.learn` documents the arguments."""
     design = NETWORKS[network]
     embedding = embedding or default_embedding(teacher)
-    elections, repeats = Elections().narrowed(culture, voters), _REPEATS
+    elections, repeats = Elections().narrowed(teacher, culture, voters), _REPEATS
     if embedding not in teacher.preserved_by:
         # Some errors may be beyond any network, and dwelling on those would bias its guesses.
         elections, repeats = replace(elections, easy=1.0), 0.0

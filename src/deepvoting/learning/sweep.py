@@ -9,7 +9,7 @@ import numpy as np
 
 from deepvoting.axioms import Axiom
 from deepvoting.learning.training import Progress
-from deepvoting.learning.tune import Settings, Tuner, or_one
+from deepvoting.learning.tune import Settings, Tuner, filled_in
 from deepvoting.rules import BASIC_RULES, Rule
 from deepvoting.rules.lotteries import blend, random_dictatorship
 from deepvoting.rules.positional import borda
@@ -53,7 +53,7 @@ def sweep(
 
     tuned = {}
     for finished, factor in enumerate(FACTORS):
-        scaled = {axiom: factor * weight for axiom, weight in or_one(weights).items()}
+        scaled = {axiom: factor * weight for axiom, weight in filled_in(weights, 1.0).items()}
         rule, _ = tuner.tuned(scaled, None, partial(advance, finished))
         tuned["w=" + "/".join(f"{weight:g}" for weight in scaled.values())] = point(rule)
     shares = [] if teacher is borda else np.linspace(0, 1, 9).tolist()

@@ -37,8 +37,9 @@ _TESTED_PROFILES = 2_000
 _SOFT_SPREAD = 5.0  # Between the largest and smallest logits, when tuning starts.
 
 # Without weights, tuning spends this share of the teacher's distance to Borda as rule loss.
-_BUDGET_SHARE = 3 / 8
+_BUDGET_SHARE = 0.46
 _SMALLEST_BUDGET = 0.001
+_WEIGHT_WITHOUT_BUDGET = 0.5
 
 _EVEN = BallotRule("even", lambda b: np.full((len(b), len(b.candidates)), 1 / len(b.candidates)))
 
@@ -77,7 +78,7 @@ class Tuner:
         keeps = _keeps(
             [*(learned.card.keeps if learned else []), *(a.name for a in settings.keep)], embedding
         )
-        elections = _ELECTIONS.narrowed(settings.culture, settings.voters)
+        elections = _ELECTIONS.narrowed(teacher, settings.culture, settings.voters)
         sizes = training_sizes(
             settings.candidates, [start.only_size] if start.only_size else _SIZES
         )
@@ -155,7 +156,8 @@ def tune(
     tuner = Tuner(start, list(weights), settings, DEFAULT_STEPS)
     syllabus, is_weighted = tuner.syllabus, any(w is not None for w in weights.values())
     budget = None if is_weighted else tuner.default_budget()
-    rule, final_weights = tuner.tuned(or_one(weights), budget, progress)
+    unstated = 1.0 if is_weighted or budget else _WEIGHT_WITHOUT_BUDGET
+    rule, final_weights = tuner.tuned(filled_in(weights, unstated), budget, progress)
 
     shown = [*weights, *usual_axioms(start)]
     training = syllabus.elections.record(syllabus.sizes, tuner.steps, tuner.seed)
@@ -171,8 +173,8 @@ def tune(
     return rule
 
 
-def or_one(weights: Mapping[Axiom, float | None]) -> dict[Axiom, float]:
-    return {axiom: 1.0 if weight is None else weight for axiom, weight in weights.items()}
+def filled_in(weights: Mapping[Axiom, float | None], unstated: float) -> dict[Axiom, float]:
+    return {axiom: unstated if weight is None else weight for axiom, weight in weights.items()}
 
 
 def _keeps(names: list[str], embedding: Embedding) -> list[str]:

@@ -1,39 +1,69 @@
 """A tally in the terminal."""
 
-from rich.console import Group
+from collections.abc import Iterator
 
-from deepvoting.reports.terminal import counted, plain, table
-from deepvoting.tallying import Outcome, Tally
+from rich.cells import cell_len
+from rich.console import Group, RenderableType
+
+from deepvoting.axioms.base import listed
+from deepvoting.counting.explanations import Section
+from deepvoting.counting.outcomes import Outcome
+from deepvoting.counting.tally import Tally
+from deepvoting.reports.terminal import console, counted, plain, table
 
 _WORTH_SHOWING = 0.005
+_LONGEST_LABEL = 30
+
+NO_PARADOX = "The search found no paradox, and no group who gain by staying home."
 
 
-def tally_report(tally: Tally, source: str) -> Group:
-    size = f"{counted(tally.voters, 'voter')}, {counted(len(tally.candidates), 'candidate')}"
-    if tally.blank:
-        size += f", {counted(tally.blank, 'blank ballot')}"
+def tally_report(tally: Tally, *, explain: bool = False, compare: bool = False) -> Group:
+    election = tally.election
+    parts: list[RenderableType] = [plain(f"{election.source}: {size_text(tally)}", "bold")]
+    parts += [plain(line, "dim") for line in election.how_read()]
+    parts += [plain(election.warning, "bold")] if election.warning else []
     has_draw = any(outcome.drawn for outcome in tally.results.values())
     rows = table("rule", "winner", *(["drawn"] if has_draw else []))
     for name, outcome in tally.results.items():
         drawn = [plain(outcome.drawn or "")] if has_draw else []
-        rows.add_row(plain(name), plain(_winners(outcome)), *drawn)
-
-    champion = tally.condorcet_winner
-    remarks = [
-        f"Condorcet winner: {champion} (beats every rival head to head)"
-        if champion
-        else "No Condorcet winner: nobody beats every rival head to head."
-    ]
+        rows.add_row(plain(name), plain(winners_text(outcome)), *drawn)
+    parts += ["", rows, "", plain(condorcet_text(tally))]
     for name, outcome in tally.results.items():
-        if outcome.teacher:
-            verb = "agrees with" if outcome.agrees_with_teacher else "DISAGREES with"
-            remarks.append(f"{name} {verb} its teacher, {outcome.teacher}.")
-    if not has_draw and any(outcome.is_split for outcome in tally.results.values()):
-        remarks.append("Where a lottery is split, --draw SEED draws one winner.")
-    return Group(plain(f"{source}: {size}", "bold"), "", rows, "", *map(plain, remarks))
+        parts += [plain(f"{name}: {remark}") for remark in remarks(outcome)]
+    parts += map(plain, _hints(tally))
+
+    if compare:
+        official = next(iter(tally.results))
+        parts += ["", plain(f"What an audit of {official} finds here", "bold")]
+        parts += map(plain, tally.paradoxes(official) or [NO_PARADOX])
+    if explain:
+        parts += _section(tally.head_to_head(), "")
+        for name in tally.results:
+            parts += [
+                part for one in tally.explanation(name) for part in _section(one, f"{name}: ")
+            ]
+    return Group(*parts)
 
 
-def _winners(outcome: Outcome) -> str:
+def size_text(tally: Tally) -> str:
+    size = f"{counted(tally.voters, 'voter')}, {counted(len(tally.candidates), 'candidate')}"
+    return size + (f", {counted(tally.blank, 'blank ballot')}" if tally.blank else "")
+
+
+def condorcet_text(tally: Tally) -> str:
+    if champion := tally.condorcet_winner:
+        return f"Condorcet winner: {champion} (beats every rival head to head)"
+    return "No Condorcet winner: nobody beats every rival head to head."
+
+
+def is_tie(outcome: Outcome) -> bool:
+    chances = [outcome.lottery[name] for name in outcome.winners]
+    return len(outcome.could_win) > 1 and max(chances) - min(chances) < 0.01
+
+
+def winners_text(outcome: Outcome) -> str:
+    if is_tie(outcome):
+        return f"tie between {listed(outcome.could_win)}"
     if not outcome.is_split:
         return outcome.winners[0]
     likeliest_first = sorted(outcome.lottery.items(), key=lambda item: -round(item[1], 3))
@@ -42,3 +72,49 @@ def _winners(outcome: Outcome) -> str:
         for name, chance in likeliest_first
         if chance >= _WORTH_SHOWING or name in outcome.winners
     )
+
+
+def remarks(outcome: Outcome) -> Iterator[str]:
+    yield from outcome.ties_settled
+    if outcome.could_win != outcome.winners:
+        yield (
+            "The winner depends on how a tie along the way is broken. In favour of the candidate "
+            f"listed earlier, it is {outcome.winners[0]}."
+        )
+    if not outcome.tried_all_ties:
+        yield "There are too many ways to break the ties to try them all, so others may win too."
+    if outcome.teacher:
+        verb = "Agrees with" if outcome.agrees_with_teacher else "DISAGREES with"
+        yield f"{verb} its teacher, {outcome.teacher}."
+
+
+def _hints(tally: Tally) -> Iterator[str]:
+    open_ = [outcome for outcome in tally.results.values() if not outcome.drawn]
+    if any(len(outcome.could_win) > 1 for outcome in open_):
+        yield "To settle a tie, give --tie-break an order of the candidates, or lot:SEED."
+    if any(outcome.is_split for outcome in open_):
+        yield "Where a lottery is split, --draw SEED draws one winner."
+
+
+def _section(section: Section, prefix: str) -> list[RenderableType]:
+    """A wide table is cut into several that fit the terminal."""
+    parts: list[RenderableType] = [
+        "",
+        plain(prefix + section.title, "bold"),
+        plain(section.text, "dim"),
+    ]
+    grid = [section.headings, *section.rows]
+    widths = [max(map(cell_len, column)) + 3 for column in zip(*grid, strict=True)]
+    room, bands = console().width - min(widths[0], _LONGEST_LABEL), [list[int]()]
+    for column in range(1, len(widths)):
+        if bands[-1] and sum(widths[k] for k in (*bands[-1], column)) > room:
+            bands.append([])
+        bands[-1].append(column)
+    for part in map(section.part, bands):
+        rows = table(*part.headings, numbers=tuple(part.headings[1:]))
+        for cells in rows.columns[1:]:
+            cells.no_wrap = True
+        for row in part.rows:
+            rows.add_row(*map(plain, row))
+        parts += ["", rows]
+    return parts

@@ -1,5 +1,9 @@
 """Rules that drop one candidate at a time."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
 import numpy as np
 
 from deepvoting.arrays import Array, Floats, Integers
@@ -9,19 +13,53 @@ from deepvoting.profile import Profile
 from deepvoting.rules.base import BallotRule
 
 
+class Round(NamedTuple):
+    """The votes of the candidates still standing, by their positions, and who drops out."""
+
+    votes: dict[int, Fraction]
+    loser: int
+
+    @property
+    def weakest(self) -> list[int]:
+        fewest = min(self.votes.values())
+        return sorted(a for a, votes in self.votes.items() if votes == fewest)
+
+    @property
+    def has_majority(self) -> bool:
+        return 2 * max(self.votes.values()) > sum(self.votes.values())
+
+
+def irv_rounds(election: Profile, standing: Sequence[int]) -> list[Round]:
+    """The count of one election among these candidates, listed in this order."""
+    if list(standing) != list(range(len(election.candidates))):
+        election = election.restrict(standing)
+    _, trace, scale = _count(election.flat(), traced=True)
+    left, rounds = dict(enumerate(standing)), []
+    for *totals, loser in trace.tolist():
+        rounds.append(Round({a: Fraction(totals[k], scale) for k, a in left.items()}, left[loser]))
+        del left[loser]
+    return rounds
+
+
 def _instant_runoff(batch: Profile) -> Floats:
     """Drop the candidate with the fewest first places, the last listed if tied, until one is left.
 
     A vote is split among the standing candidates tied at the top of its ballot, and is exhausted
     once all that it ranks are out.
     """
+    return _count(batch, traced=False)[0]
+
+
+def _count(batch: Profile, traced: bool) -> tuple[Floats, Array, int]:
+    """The lotteries; if `traced`, each round's totals and then its loser; and a vote's units."""
     elections, _, m = batch.ranks.shape
     # As candidates drop out, a tie can shrink to any smaller size.
     votes = SplitVotes(batch, range(1, max(batch.group_sizes[0], default=1) + 1))
-    lotteries = np.zeros((elections, m))
-    has_ties, totals = votes.scale > 1, np.zeros(m, votes.shares.dtype)
-    votes.runner(_eliminate)(batch.ranks, batch.counts, votes.shares, has_ties, totals, lotteries)
-    return lotteries
+    lotteries, totals = np.zeros((elections, m)), np.zeros(m, votes.shares.dtype)
+    trace = np.zeros(((m - 1) * traced, m + 1), totals.dtype)
+    eliminate = votes.runner(_eliminate)
+    eliminate(batch.ranks, batch.counts, votes.shares, votes.scale > 1, totals, trace, lotteries)
+    return lotteries, trace, votes.scale
 
 
 @kernel
@@ -31,6 +69,7 @@ def _eliminate(
     shares: Array,
     has_ties: bool,
     totals: Array,
+    trace: Array,
     lotteries: Floats,
 ) -> None:
     elections, ballots, m = ranks.shape
@@ -44,7 +83,7 @@ def _eliminate(
         for ballot in range(ballots):
             moving[ballot], tied[ballot] = ballot, 0
         moved = ballots
-        for _ in range(m - 1):
+        for stage in range(m - 1):
             for turn in range(moved):
                 row = moving[turn]
                 best, leader = _favourite(ranks, election, row, handicap)
@@ -63,6 +102,10 @@ def _eliminate(
                             totals[a] += count * (shares[tied[row]] - held)
             loser = _weakest(totals, handicap)
             handicap[loser] = m
+            if len(trace):
+                for a in range(m):
+                    trace[stage, a] = totals[a]
+                trace[stage, m] = loser
             moved = 0
             for ballot in range(ballots):  # Without a branch, which no processor could predict.
                 moving[moved] = ballot

@@ -26,25 +26,35 @@ Scorer: TypeAlias = Callable[[Integers, Integers], None]
 _WEIGHTED = (weighted_tournament, weighted_firsts)
 
 
-def pairwise_rule(
-    name: str,
-    score: Scorer,
-    summary: str,
-    preserved_by: tuple[Embedding, ...] = _WEIGHTED,
-    *,
-    winning_votes: bool = False,
-) -> EmbeddingRule:
+class PairwiseRule(EmbeddingRule):
     """The rule that elects the highest scores under `score`.
 
     With `winning_votes`, a defeat is as strong as the votes for its winner, not as its margin.
     """
 
-    def decide(wins: Integers) -> Floats:
-        scores = np.zeros(wins.shape[:2], np.int64)
-        score(margins_of(wins, winning_votes), scores)
-        return uniform_over_best(scores)
+    def __init__(
+        self,
+        name: str,
+        score: Scorer,
+        summary: str,
+        preserved_by: tuple[Embedding, ...] = _WEIGHTED,
+        *,
+        winning_votes: bool = False,
+    ) -> None:
+        super().__init__(name, weighted_tournament, self._decide, summary, preserved_by)
+        self._score, self._winning_votes = score, winning_votes
 
-    return EmbeddingRule(name, weighted_tournament, decide, summary, preserved_by)
+    def scores(self, wins: Integers) -> Integers:
+        scores = np.zeros(wins.shape[:2], np.int64)
+        self._score(margins_of(wins, self._winning_votes), scores)
+        return scores
+
+    def margins_in(self, election: Profile) -> Integers:
+        wins = election.flat().derived(pairwise_wins)
+        return np.asarray(margins_of(wins, self._winning_votes)[0])
+
+    def _decide(self, wins: Integers) -> Floats:
+        return uniform_over_best(self.scores(wins))
 
 
 def margins_of(wins: Integers, winning_votes: bool = False) -> Integers:
@@ -194,12 +204,36 @@ def _best_rows(rows: Integers, scores: Integers) -> None:
                 scores[election, a] = 1
 
 
+@kernel_helper
+def _widen(margins: Integers, election: int, path: Integers) -> None:
+    """Floyd and Warshall's algorithm. A path is as strong as its weakest defeat."""
+    m = len(path)
+    for a in range(m):
+        for b in range(m):
+            path[a, b] = max(margins[election, a, b], 0)
+    for via in range(m):
+        for a in range(m):
+            first_leg = path[a, via]
+            if first_leg > 0:
+                for b in range(m):
+                    path[a, b] = max(path[a, b], min(first_leg, path[via, b]))
+
+
+@kernel
+def _trace_paths(margins: Integers, path: Integers) -> None:
+    _widen(margins, 0, path)
+
+
+def strongest_paths(margins: Integers) -> Integers:
+    """Schulze's paths in one election."""
+    path = np.empty_like(margins)
+    _trace_paths(margins[None], path)
+    return path
+
+
 @kernel
 def _schulze(margins: Integers, scores: Integers) -> None:
-    """Less the number of rivals with a stronger path to a than a has to them.
-
-    A path is as strong as its weakest defeat.
-    """
+    """Less the number of rivals with a stronger path to a than a has to them."""
     elections, m = scores.shape
     path = np.empty((m, m), np.int64)
     for election in range(elections):
@@ -207,15 +241,7 @@ def _schulze(margins: Integers, scores: Integers) -> None:
         if winner >= 0:
             scores[election, winner] = 1
             continue
-        for a in range(m):
-            for b in range(m):
-                path[a, b] = max(margins[election, a, b], 0)
-        for via in range(m):
-            for a in range(m):
-                first_leg = path[a, via]
-                if first_leg > 0:
-                    for b in range(m):
-                        path[a, b] = max(path[a, b], min(first_leg, path[via, b]))
+        _widen(margins, election, path)
         for a in range(m):
             for b in range(m):
                 scores[election, a] -= int(path[b, a] > path[a, b])
@@ -227,9 +253,20 @@ def _ranked_pairs(margins: Integers, scores: Integers) -> None:
     Equal margins, zero included, go in order of the winner's position and then the loser's.
     """
     _put_condorcet_winner_first(margins, scores)
-    contested, m = np.flatnonzero(~scores.any(axis=1)), scores.shape[1]
-    order = np.argsort(-margins[contested].reshape(len(contested), m * m), kind="stable")
-    _lock_pairs(margins, contested, order, scores)
+    _lock_by_margin(margins, np.flatnonzero(~scores.any(axis=1)), scores)
+
+
+def locked_order(margins: Integers, favour: list[int] | None = None) -> list[int]:
+    """Ranked Pairs' whole ranking of one election, as if candidates were listed as in `favour`."""
+    listing = favour or list(range(len(margins)))
+    scores = np.zeros((1, len(margins)), np.int64)
+    _lock_by_margin(margins[np.ix_(listing, listing)][None], np.zeros(1, np.int64), scores)
+    return [listing[position] for position in np.argsort(-scores[0])]
+
+
+def _lock_by_margin(margins: Integers, contested: Integers, scores: Integers) -> None:
+    cells = margins[contested].reshape(len(contested), scores.shape[1] ** 2)
+    _lock_pairs(margins, contested, np.argsort(-cells, kind="stable"), scores)
 
 
 @kernel
@@ -257,18 +294,18 @@ def _lock_pairs(margins: Integers, contested: Integers, order: Integers, scores:
                 scores[election, a] += int(reaches[a, b])
 
 
-copeland = pairwise_rule(
+copeland = PairwiseRule(
     "copeland", _copeland, "most head-to-head wins, a tie counting half", (*_WEIGHTED, tournament)
 )
-black = pairwise_rule("black", _black, "the Condorcet winner if there is one, else Borda")
-minimax = pairwise_rule("minimax", _minimax, "mildest worst defeat")
-leximin = pairwise_rule("leximin", _leximin, "minimax, with ties broken by the next worst defeats")
-schulze = pairwise_rule("schulze", _schulze, "unbeaten along strongest paths of defeats")
-ranked_pairs = pairwise_rule(
+black = PairwiseRule("black", _black, "the Condorcet winner if there is one, else Borda")
+minimax = PairwiseRule("minimax", _minimax, "mildest worst defeat")
+leximin = PairwiseRule("leximin", _leximin, "minimax, with ties broken by the next worst defeats")
+schulze = PairwiseRule("schulze", _schulze, "unbeaten along strongest paths of defeats")
+ranked_pairs = PairwiseRule(
     "ranked_pairs", _ranked_pairs, "locks in the largest victories that make no cycle"
 )
-minimax_wv = pairwise_rule("minimax_wv", _minimax, "minimax by winning votes", winning_votes=True)
-schulze_wv = pairwise_rule("schulze_wv", _schulze, "schulze by winning votes", winning_votes=True)
-ranked_pairs_wv = pairwise_rule(
+minimax_wv = PairwiseRule("minimax_wv", _minimax, "minimax by winning votes", winning_votes=True)
+schulze_wv = PairwiseRule("schulze_wv", _schulze, "schulze by winning votes", winning_votes=True)
+ranked_pairs_wv = PairwiseRule(
     "ranked_pairs_wv", _ranked_pairs, "ranked_pairs by winning votes", winning_votes=True
 )

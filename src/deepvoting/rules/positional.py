@@ -9,7 +9,7 @@ from deepvoting.embeddings import (
 )
 from deepvoting.profile import Profile
 from deepvoting.rules.base import BallotRule, uniform_over_best
-from deepvoting.rules.pairwise import margin_sums, pairwise_rule
+from deepvoting.rules.pairwise import PairwiseRule, margin_sums
 
 
 def _most_first_places(batch: Profile) -> Floats:
@@ -25,7 +25,7 @@ plurality = BallotRule(
 )
 
 # A candidate's Borda points, with tied candidates sharing theirs, rise with their sum of margins.
-borda = pairwise_rule(
+borda = PairwiseRule(
     "borda",
     margin_sums,
     "best average position",

@@ -1,0 +1,1 @@
+"""Counting one election: who wins, how ties are settled, and why."""

@@ -1,0 +1,173 @@
+"""The one table reader: CSV, TSV, xlsx and data frames, as a header and numbered rows of text."""
+
+import csv
+import io
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, count, islice
+from typing import Any
+
+import numpy as np
+
+from deepvoting.arrays import Integers
+from deepvoting.errors import DeepVotingError, unknown
+from deepvoting.formats.lines import LineError
+from deepvoting.formats.names import key, tidy
+from deepvoting.limits import MAX_FILE_BYTES, MAX_TABLE_CELLS
+
+_SEPARATORS = ",;\t"
+_SAMPLE_ROWS = 200
+_ROWS_AT_ONCE = 2_000  # Few enough to stay in the cache, and out of the garbage collector's way.
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`texts[which]` are the cells, and `uses` counts the rows that hold each text."""
+
+    header: str
+    number: int  # From 1.
+    texts: list[str]
+    which: Integers
+    uses: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`cells` index into `texts`, in which 0 is the empty cell. No row is wholly empty."""
+
+    texts: list[str]
+    cells: Integers
+    lines: Integers
+    header: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def row(self, index: int) -> list[str]:
+        return [tidy(self.texts[code]) for code in self.cells[index]]
+
+    def __getitem__(self, rows: slice | Integers) -> "Table":
+        return replace(self, cells=self.cells[rows], lines=self.lines[rows])
+
+    def under_header(self, index: int) -> "Table":
+        """The rows below row `index`, which names the columns."""
+        return replace(self[index + 1 :], header=self.row(index))
+
+    def header_index(self) -> int:
+        """The first row that is as wide as the body and mostly filled. Any above it are a title."""
+        is_filled = self.cells[:_SAMPLE_ROWS] != 0
+        extent = is_filled.shape[1] - is_filled[:, ::-1].argmax(axis=1)
+        width = np.percentile(extent, 80, method="lower")
+        used = is_filled[:, :width].any(axis=0).sum()
+        return int(((extent >= width) & (2 * is_filled.sum(axis=1) > used)).argmax())
+
+    def column(self, index: int) -> Column:
+        codes = self.cells[:, index]
+        if len(self.texts) > 20 * len(codes):
+            present, which, uses = np.unique(codes, return_inverse=True, return_counts=True)
+        else:  # The same without sorting.
+            tally = np.bincount(codes)
+            present = np.flatnonzero(tally)
+            which, uses = ((tally > 0).cumsum(dtype=np.int32) - 1)[codes], tally[present]
+        texts = [self.texts[code].strip() for code in present.tolist()]
+        return Column(self.header[index] if self.header else "", index + 1, texts, which, uses)
+
+
+def separator_of(text: str) -> str:
+    """The separator that cuts the most of the first rows into one number of cells."""
+
+    def evenness(separator: str) -> tuple[int, int]:
+        start = io.StringIO(text[:100_000])
+        widths = Counter(map(len, islice(csv.reader(start, delimiter=separator), _SAMPLE_ROWS)))
+        return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+
+    return max(_SEPARATORS, key=evenness)
+
+
+def from_text(text: str, separator: str) -> Table:
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        # Decoding as it goes, since a StringIO would hold four bytes for each character.
+        stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+        reader, line = (
+            csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True),
+            1,
+        )
+        try:
+            for row in reader:
+                yield line, row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise LineError(line, f"{error}; check the quotation marks") from None
+
+    return _encoded(rows())
+
+
+def from_workbook(content: bytes, sheet: str) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
+                raise DeepVotingError(f"unpacked, it is past {MAX_FILE_BYTES // 2**20:,} MB")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = [name for name in book.sheet_names if not sheet or key(name) == key(sheet)]
+        if sheet and not names:
+            raise unknown("sheet", sheet, book.sheet_names)
+        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        filled = [each for each in opened if each.height]
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError):
+        raise DeepVotingError("it is not an xlsx workbook, or is damaged") from None
+    if len(filled) > 1:
+        sheets = ", ".join(repr(each.name) for each in filled)
+        raise DeepVotingError(f"it has the sheets {sheets}; choose one with --sheet")
+    rows = filled[0].to_python(skip_empty_area=False) if filled else []
+    return _encoded(enumerate(([_as_text(cell) for cell in row] for row in rows), start=1))
+
+
+def from_frame(frame: Any) -> Table:
+    """From pandas or polars. Lines are numbered as if the frame were saved with its header."""
+    columns = (
+        frame.get_columns() if hasattr(frame, "get_columns") else [c for _, c in frame.items()]
+    )
+    cells = ([str(column.name), *map(_as_text, column.to_list())] for column in columns)
+    return _encoded(enumerate(map(list, zip(*cells, strict=True)), start=1))
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if (text := str(cell)) in ("None", "nan", "<NA>", "NaT") else text
+
+
+def _encoded(numbered: Iterable[tuple[int, list[str]]]) -> Table:
+    """Number the distinct texts, so that later work is done once for each, not for each cell."""
+    code: dict[str, int] = defaultdict(count().__next__)
+    blocks: list[Integers] = []
+    lines, width, numbered = [], code[""], iter(numbered)
+    while block := list(islice(numbered, _ROWS_AT_ONCE)):
+        numbers, rows = zip(*block, strict=True)
+        lengths = np.fromiter(map(len, rows), np.int32, len(rows))
+        width = max(width, int(lengths.max()))
+        if (len(blocks) * _ROWS_AT_ONCE + len(rows)) * width > MAX_TABLE_CELLS:
+            raise LineError(
+                numbers[-1], f"the table is past the limit of {MAX_TABLE_CELLS:,} cells"
+            )
+        cells = np.zeros((len(rows), width), np.int32)
+        codes = np.fromiter(map(code.__getitem__, chain.from_iterable(rows)), np.int32)
+        cells[np.arange(width) < lengths[:, None]] = codes
+        blocks.append(cells)
+        lines.append(np.array(numbers))
+    if not width:
+        raise DeepVotingError("it is empty")
+    cells = np.concatenate([np.pad(b, ((0, 0), (0, width - b.shape[1]))) for b in blocks])
+    texts = list(code)
+    if spaces := [index for index, text in enumerate(texts) if text.isspace()]:
+        cells[np.isin(cells, spaces)] = 0
+    table = Table(texts, cells, np.concatenate(lines))
+    if not len(filled := np.flatnonzero(cells.any(axis=1))):
+        raise DeepVotingError("it is empty")
+    return table if len(filled) == len(table) else table[filled]
