@@ -32,6 +32,7 @@ def rows(folder):
         theirs = {name: process_seconds(*script, name, file) for name in peers}
         ours, peak = call(sys.executable, "reading", "seconds_and_megabytes", str(file))
         shown = ", ".join(f"{seconds:.1f} ({name})" for name, seconds in theirs.items())
+        peers = [min(theirs, key=theirs.get)]  # Only the faster one goes on.
         target = 10 if voters == 1_000_000 else 2
         yield (
             f"{voters:,}",

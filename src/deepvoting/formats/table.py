@@ -19,7 +19,7 @@ from deepvoting.limits import MAX_FILE_BYTES, MAX_TABLE_CELLS
 
 _SEPARATORS = ",;\t"
 _SAMPLE_ROWS = 200
-_ROWS_AT_ONCE = 2_000  # Few enough to stay in the cache, and out of the garbage collector's way.
+_ROWS_AT_ONCE = 250  # Few enough to stay in the cache, and out of the garbage collector's way.
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,7 +37,7 @@ _TESTED_PROFILES = 2_000
 _SOFT_SPREAD = 5.0  # Between the largest and smallest logits, when tuning starts.
 
 # Without weights, tuning spends this share of the teacher's distance to Borda as rule loss.
-_BUDGET_SHARE = 0.46
+_BUDGET_SHARE = 0.44
 _SMALLEST_BUDGET = 0.001
 _WEIGHT_WITHOUT_BUDGET = 0.5
 
@@ -118,7 +118,7 @@ class Tuner:
         """None for a teacher like Borda, or where the embedding alone may cost it all."""
         if self.syllabus.embedding not in self.syllabus.teacher.preserved_by:
             return None
-        probe, _ = self._sample(2_000, self.rng)
+        probe, _ = self._sample(6_000, self.rng)
         lotteries = self.syllabus.teacher(probe)
         limit = _BUDGET_SHARE * rule_loss(borda(probe), lotteries)
         return Budget(limit, probe, lotteries) if limit >= _SMALLEST_BUDGET else None
