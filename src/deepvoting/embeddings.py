@@ -25,7 +25,8 @@ class Embedding:
     """A function from a profile to an m × m matrix with a row for each candidate.
 
     `compute` takes a profile with one batch axis. The columns are candidates too if `pairwise`,
-    and positions otherwise. An `additive` embedding is a sum of one term for each ballot.
+    and positions otherwise. An `additive` embedding is a sum of one term for each ballot, and
+    may have a quick `add_terms(matrices, ballots, times)`, which adds one to each matrix in place.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Embedding:
     summary: str = ""
     pairwise: bool = True
     additive: bool = False
+    add_terms: Callable[[Array, Integers, int], None] | None = None
 
     def __call__(self, profile: Profile) -> Array:
         check_profile(profile)
@@ -154,6 +156,17 @@ def _count_pairs(ranks: Integers, counts: Integers, wins: Integers) -> None:
 
 
 @kernel
+def _add_pairs(wins: Integers, ballots: Integers, times: int) -> None:
+    elections, m = ballots.shape
+    for election in range(elections):
+        for a in range(m):
+            for b in range(a):
+                lead = int(ballots[election, b]) - int(ballots[election, a])
+                wins[election, a, b] += times * int(lead > 0)
+                wins[election, b, a] += times * int(lead < 0)
+
+
+@kernel
 def _count_firsts(ranks: Integers, counts: Integers, shares: Array, totals: Array) -> None:
     elections, ballots, m = ranks.shape
     for election in range(elections):
@@ -193,7 +206,11 @@ def _count_spans(ranks: Integers, counts: Integers, shares: Array, steps: Array)
 
 tournament = Embedding("tournament", majorities, "who beats whom head to head")
 weighted_tournament = Embedding(
-    "weighted_tournament", pairwise_wins, "how many voters prefer a to b", additive=True
+    "weighted_tournament",
+    pairwise_wins,
+    "how many voters prefer a to b",
+    additive=True,
+    add_terms=_add_pairs,
 )
 rank_frequency = Embedding(
     "rank_frequency",

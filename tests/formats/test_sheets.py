@@ -170,6 +170,16 @@ def test_every_row_is_accounted_for(read_file):
     assert account.repairs == {"a skipped rank": 2, "a repeated candidate": 2, "an overvote": 1}
 
 
+def test_a_candidate_may_have_a_name_like_bookkeeping(read_file):
+    profile = read_file("ID,Labour,Progress,Green\n1,2,1,3\n2,1,3,2\n3,3,2,1\n").profile
+    assert profile.candidates == ("Labour", "Progress", "Green")
+
+
+def test_scaled_counts_are_pointed_out(read_file):
+    assert "scaled up" in read_file("A,B,count\n1,2,0.5\n").notes[-1]
+    assert "scaled up" not in read_file("A,B,count\n1,2,5\n").notes[-1]
+
+
 def test_scores_and_decimal_weights(read_file):
     profile = read_file("A;B;C;weight\n5;0;5;0,5\n;2,5;-1;1,25\n", cells="scores").profile
     assert profile == dv.Profile.from_rankings([[{"A", "C"}, "B"], ["B", "C"]], [2, 5])
@@ -255,6 +265,8 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
         ("Ann,Bob\nBob,Ann\nAnn,Bob\n", "line 1.*where a header should be"),
         ("rank 1,Rank 1\nA,B\n", "columns 1 and 2 are both for the rank"),
         ("A,a\n1,2\n", "both for the candidate"),
+        ("1st,2nd,count\nA,B,2\nB,A,3\nTotal,,5\n", "line 4: this looks like totals"),
+        ("1st,2nd\nA,B\n1st,2nd\nB,A\n", "line 3.*repeats the header"),
         ("1st,2nd\n", "no ballots"),
         ("city,country\nOslo,Norway\n", "found no ballots"),
         (",,\n,,\n", "is empty"),
@@ -263,7 +275,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
         ("A,B\n1,2\n".encode("utf-16"), "not UTF-8"),
         ("1st,2nd\n" + "".join(f"x{k},y{k}\n" for k in range(600)), "past the limit of 1,000"),
     ],
-    ids=range(20),
+    ids=range(22),
 )
 def test_bad_tables_name_the_line_and_cause(read_file, content, cause):
     with pytest.raises(dv.DeepVotingError, match=cause):

@@ -66,15 +66,20 @@ class VoterEdit:
 
     def is_cheap_for(self, embedding: Embedding, batch: Profile) -> bool:
         """Whether `embed` takes a difference, at a cost that does not grow with the ballots."""
-        return embedding.additive and batch.ranks.shape[1] > _FEW_BALLOTS
+        is_long = batch.ranks.shape[1] > _FEW_BALLOTS
+        return embedding.add_terms is not None or (embedding.additive and is_long)
 
     def embed(self, embedding: Embedding, batch: Profile, election: Integers) -> Array:
         if not self.is_cheap_for(embedding, batch):
             return embedding.compute(self.rebuild(batch, election))
-        total = batch.derived(embedding.compute)[election]
-        total -= embedding.compute(_alone(batch.ranks[election, self.ballot], batch))
-        if self.replacement is not None:
-            total += embedding.compute(_alone(self.replacement, batch))
+        total = batch.derived(embedding.compute).take(election, axis=0)
+        every_ballot = batch.ranks.reshape(-1, total.shape[1])
+        cast = every_ballot.take(election * batch.ranks.shape[1] + self.ballot, axis=0)
+        for ballots, times in ((cast, -1), (self.replacement, 1)):
+            if ballots is not None and embedding.add_terms:
+                embedding.add_terms(total, ballots, times)
+            elif ballots is not None:
+                total += times * embedding.compute(_alone(ballots, batch))
         # Split votes are fractions, and the noise of subtracting them must not break a tie.
         return total.round(9) if total.dtype.kind == "f" else total
 

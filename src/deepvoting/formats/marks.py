@@ -81,9 +81,13 @@ def repaired(
         "a repeated candidate": is_repeat,
         "an overvote": is_overvote,
     }
-    return accounted(
+    election = accounted(
         profile, options, {what: np.asarray(at.any(axis=1)) for what, at in faults.items()}
     )
+    if np.array_equal(profile.counts, counts):
+        return election
+    scaled = "Decimal counts are scaled up to whole numbers, and so are the voters."
+    return replace(election, notes=(*election.notes, scaled))
 
 
 def accounted(profile: Profile, options: ReadOptions, faults: dict[str, Bools]) -> Election:

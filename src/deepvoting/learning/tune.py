@@ -37,7 +37,7 @@ _TESTED_PROFILES = 2_000
 _SOFT_SPREAD = 5.0  # Between the largest and smallest logits, when tuning starts.
 
 # Without weights, tuning spends this share of the teacher's distance to Borda as rule loss.
-_BUDGET_SHARE = 0.44
+_BUDGET_SHARE = 0.415
 _SMALLEST_BUDGET = 0.001
 _WEIGHT_WITHOUT_BUDGET = 0.5
 

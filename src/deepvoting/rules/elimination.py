@@ -106,6 +106,8 @@ def _eliminate(
                 for a in range(m):
                     trace[stage, a] = totals[a]
                 trace[stage, m] = loser
+            if stage == m - 2:
+                break
             moved = 0
             for ballot in range(ballots):  # Without a branch, which no processor could predict.
                 moving[moved] = ballot
@@ -125,10 +127,10 @@ def _favourite(ranks: Integers, election: int, ballot: int, handicap: Integers) 
 
 @kernel_helper
 def _weakest(totals: Array, handicap: Integers) -> int:
-    weakest = -1
-    for a in range(len(handicap)):
-        if handicap[a] == 0 and (weakest < 0 or totals[a] <= totals[weakest]):
-            weakest = a
+    weakest = 0
+    for a in range(1, len(handicap)):  # With & and |, since a branch here is unpredictable too.
+        is_weaker = (handicap[a] == 0) & ((handicap[weakest] > 0) | (totals[a] <= totals[weakest]))
+        weakest = a if is_weaker else weakest
     return weakest
 
 

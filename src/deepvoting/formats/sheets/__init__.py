@@ -16,11 +16,12 @@ from deepvoting.formats.marks import repaired
 from deepvoting.formats.names import key
 from deepvoting.formats.sheets import vocabulary as words
 from deepvoting.formats.sheets.layouts import READERS, Sheet
-from deepvoting.formats.sheets.questions import DESCRIPTIONS, the_question
+from deepvoting.formats.sheets.questions import DESCRIPTIONS, fills_gaps, the_question
 from deepvoting.formats.sheets.voters import counts_in, rows_to_keep
 from deepvoting.formats.table import Column, Table
 
 _MOST_COLUMNS = 20_000
+_SAMPLE_ROWS = 500
 
 
 def parse(text: str, path: Path, options: ReadOptions) -> Election:
@@ -43,6 +44,10 @@ def from_table(table: Table, options: ReadOptions) -> Election:
 
     columns = [table.column(index) for index in roles["other"]]
     question = the_question(columns, options)
+    start = table[:_SAMPLE_ROWS]
+    if misnamed := [k for k in roles["bookkeeping"] if fills_gaps(start.column(k), question)]:
+        columns = [table.column(index) for index in sorted([*roles["other"], *misnamed])]
+        question = the_question(columns, options)
     used = [part.column for part in question.parts]
     _check_nothing_spills(table, [column for column in columns if column not in used])
     ballots = READERS[question.layout](Sheet(question, table.lines, options))
@@ -52,11 +57,9 @@ def from_table(table: Table, options: ReadOptions) -> Election:
     for column in map(table.column, roles["count"]):
         counts = counts_in(column, table.lines)
         notes.append(f"Each row counts as many times as {quoted(column.header)} says.")
-        if any(count % 1 for count in np.unique(counts)):
-            notes.append("Decimal counts are scaled up to whole numbers, and so are the voters.")
     election = repaired(ballots.marks, counts, ballots.names, options)
 
-    if private := len(roles["identity"]) + len(roles["bookkeeping"]):
+    if private := table.cells.shape[1] - len(columns) - len(roles["count"]):
         notes.append(f"Bookkeeping columns, which are not read into the count: {private}.")
     if unread := [quoted(c.header) for c in columns if c not in used and c.header]:
         more = f" and {len(unread) - 8} more" if len(unread) > 8 else ""
@@ -92,6 +95,9 @@ def _body(table: Table) -> tuple[Table, list[str]]:
         table = table.under_header(index)
     if not len(table):
         raise DeepVotingError("it has a header, but no ballots")
+    for code in table.cells[-1]:
+        if key(table.texts[code]) in words.TOTALS and not (table.cells[:-1] == code).any():
+            raise LineError(int(table.lines[-1]), "this looks like totals, not a ballot; delete it")
     return table, notes
 
 
@@ -127,8 +133,8 @@ def _roles(table: Table, options: ReadOptions) -> dict[str, list[int]]:
         has_emails = 2 * sum(bool(words.EMAIL.fullmatch(text)) for text in sample) > len(sample)
         has_orders = any(set(text) & set(">;,") for text in sample)
         if header in ignored or str(index + 1) in ignored:
-            role = "bookkeeping"
-        elif words.IDENTITY.fullmatch(header) or (has_emails and not words.rank_in_header(header)):
+            continue
+        if words.IDENTITY.fullmatch(header) or (has_emails and not words.rank_in_header(header)):
             role = "identity"
         elif words.COUNT.fullmatch(header):
             role = "count"

@@ -49,6 +49,9 @@ def _rank_columns(sheet: Sheet) -> Ballots:
     parts = sheet.question.parts
     _check_distinct(sheet, [str(part.rank) for part in parts], "the rank")
     first = min(part.rank for part in parts)
+    for column, _, _ in parts:
+        if column.header in column.texts and not column.header.isdigit():
+            raise sheet.fault(column, column.texts.index(column.header), "repeats the header")
     known = {key(text) for part in parts for text in part.column.texts}
 
     def names_in(text: str) -> Places:

@@ -82,6 +82,25 @@ def the_question(columns: list[Column], options: ReadOptions) -> Question:
     return found[0]
 
 
+def fills_gaps(column: Column, question: Question) -> bool:
+    """Whether the column holds the ranks that the question's rows lack.
+
+    Then it is a candidate's, though its header be "Progress" or "Time".
+    """
+    if question.layout != "candidate_columns" or question.text:
+        return False
+    own, *others = (_first_ranks(c) for c in (column, *(part.column for part in question.parts)))
+    rows = [(rank, set(taken)) for rank, *taken in zip(own, *others, strict=False) if rank]
+    fitting = [
+        (rank, taken) for rank, taken in rows if rank not in taken and rank <= len(others) + 1
+    ]
+    return len(fitting) >= 0.9 * len(rows) and any(rank < max(taken) for rank, taken in fitting)
+
+
+def _first_ranks(column: Column) -> list[int]:
+    return [words.rank_in_cell(column.texts[k]) or 0 for k in column.which[:_SAMPLE_TEXTS]]
+
+
 def _questions(columns: list[Column], options: ReadOptions) -> list[Question]:
     groups: dict[tuple[Layout, str], list[Part]] = defaultdict(list)
     spelling: dict[str, str] = {}
