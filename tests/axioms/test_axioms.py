@@ -11,7 +11,7 @@ from definitions import ballots_of, rough_batch
 import deepvoting as dv
 from deepvoting.axioms import AXIOMS
 from deepvoting.axioms.base import Search
-from deepvoting.axioms.evaluator import losses
+from deepvoting.axioms.evaluator import losses, violations
 from deepvoting.embeddings import EMBEDDINGS
 
 
@@ -180,6 +180,21 @@ def test_a_difference_equals_a_recount(axiom, embedding):
         assert np.array_equal(
             edit.embed(embedding, batch, cases.election), embedding(rebuilt).round(9)
         )
+
+
+@pytest.mark.usefixtures("kernel_mode")
+@pytest.mark.parametrize("axiom", ["monotonicity", "iia", "strategy_proofness_full"])
+def test_the_recounts_that_irv_skips_change_nothing(axiom):
+    recounted = dv.rule(dv.rule("irv").decide, batched=True)
+    for batch in (rough_batch(4, 6, 40, seed=1), dv.sample(candidates=4, voters=8, size=40)):
+        quick, slow = (
+            np.concatenate(
+                [found[2] for found in violations(rule, [AXIOMS[axiom]], batch, Search())]
+            )
+            for rule in (dv.rule("irv"), recounted)
+        )
+        assert np.array_equal(quick, slow)
+        assert slow.any()
 
 
 def test_an_exhaustive_search_takes_every_split():

@@ -266,7 +266,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
         ("rank 1,Rank 1\nA,B\n", "columns 1 and 2 are both for the rank"),
         ("A,a\n1,2\n", "both for the candidate"),
         ("1st,2nd,count\nA,B,2\nB,A,3\nTotal,,5\n", "line 4: this looks like totals"),
-        ("1st,2nd\nA,B\n1st,2nd\nB,A\n", "line 3.*repeats the header"),
+        ("1st,2nd\nA,B\n1st,2nd\n" + "B,A\n" * 5, "line 3.*repeats the header"),
         ("1st,2nd\n", "no ballots"),
         ("city,country\nOslo,Norway\n", "found no ballots"),
         (",,\n,,\n", "is empty"),

@@ -48,6 +48,11 @@ class VoterEdit:
         replacement = None if self.replacement is None else self.replacement[rows]
         return VoterEdit(self.ballot[rows], replacement)
 
+    def cast(self, batch: Profile, election: Integers) -> Integers:
+        """The ballots as they are before the edit."""
+        _, ballots, m = batch.ranks.shape
+        return batch.ranks.reshape(-1, m).take(election * ballots + self.ballot, axis=0)
+
     def rebuild(self, batch: Profile, election: Integers) -> Profile:
         ranks, counts = batch.ranks.take(election, axis=0), batch.counts.take(election, axis=0)
         case = np.arange(len(election))
@@ -73,9 +78,7 @@ class VoterEdit:
         if not self.is_cheap_for(embedding, batch):
             return embedding.compute(self.rebuild(batch, election))
         total = batch.derived(embedding.compute).take(election, axis=0)
-        every_ballot = batch.ranks.reshape(-1, total.shape[1])
-        cast = every_ballot.take(election * batch.ranks.shape[1] + self.ballot, axis=0)
-        for ballots, times in ((cast, -1), (self.replacement, 1)):
+        for ballots, times in ((self.cast(batch, election), -1), (self.replacement, 1)):
             if ballots is not None and embedding.add_terms:
                 embedding.add_terms(total, ballots, times)
             elif ballots is not None:

@@ -6,11 +6,11 @@ import numpy as np
 
 from deepvoting.arrays import Floats, Integers
 from deepvoting.axioms.base import Axiom, Cases, Search
-from deepvoting.axioms.edits import Edit
+from deepvoting.axioms.edits import Edit, VoterEdit
 from deepvoting.errors import DeepVotingError
 from deepvoting.kernels import chunks, spread
 from deepvoting.profile import Profile
-from deepvoting.rules import EmbeddingRule, Rule
+from deepvoting.rules import BallotRule, EmbeddingRule, Rule
 
 
 def losses(rule: Rule, axioms: Sequence[Axiom], batch: Profile, search: Search) -> Floats:
@@ -62,7 +62,7 @@ def _measure(
     def measure(rows: slice) -> Floats:
         part = cases[rows]
         p = before.take(part.election, axis=0)
-        edited = [_lotteries_after(edit, rule, batch, part.election) for edit in part.edits]
+        edited = [_lotteries_after(edit, rule, batch, part.election, p) for edit in part.edits]
         return np.array([axiom.violation(p, *edited, **part.facts) for axiom in axioms], np.float64)
 
     _, ballots, m = batch.ranks.shape
@@ -75,10 +75,18 @@ def _measure(
     return np.concatenate([measure(rows) for rows in chunks(len(cases), elements_each)], axis=1)
 
 
-def _lotteries_after(edit: Edit, rule: Rule, batch: Profile, election: Integers) -> Floats:
+def _lotteries_after(
+    edit: Edit, rule: Rule, batch: Profile, election: Integers, before: Floats
+) -> Floats:
     if isinstance(rule, EmbeddingRule):
         return rule.decide(edit.embed(rule.embedding, batch, election))
-    return rule.decide_batch(edit.rebuild(batch, election))
+    may_change = rule.may_change if isinstance(rule, BallotRule) else None
+    if not may_change or not isinstance(edit, VoterEdit) or edit.replacement is None:
+        return rule.decide_batch(edit.rebuild(batch, election))
+    rows = np.flatnonzero(may_change(batch, election, edit.cast(batch, election), edit.replacement))
+    after = before.copy()
+    after[rows] = rule.decide_batch(edit[rows].rebuild(batch, election[rows]))
+    return after
 
 
 def _largest_of_each(groups: Integers, values: Floats) -> Integers:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from deepvoting.arrays import Array, Bools, Floats
+from deepvoting.arrays import Array, Bools, Floats, Integers
 from deepvoting.embeddings import Embedding
 from deepvoting.kernels import kernel
 from deepvoting.profile import Profile, check_profile
@@ -50,7 +50,11 @@ class Rule(ABC):
 
 
 class BallotRule(Rule):
-    """A rule that reads the ballots themselves."""
+    """A rule that reads the ballots themselves.
+
+    `may_change(batch, election, cast, replacement)`, if given, is False where one voter's other
+    ballot surely leaves that election's lottery as it is. An audit then skips the recount.
+    """
 
     def __init__(
         self,
@@ -58,9 +62,10 @@ class BallotRule(Rule):
         decide: Callable[[Profile], Floats],
         summary: str = "",
         preserved_by: tuple[Embedding, ...] = (),
+        may_change: Callable[[Profile, Integers, Integers, Integers], Bools] | None = None,
     ) -> None:
         super().__init__(name, summary, preserved_by)
-        self.decide = decide
+        self.decide, self.may_change = decide, may_change
 
     def decide_batch(self, batch: Profile) -> Floats:
         return self.decide(batch)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deepvoting.arrays import Array, Floats, Integers
+from deepvoting.arrays import Array, Bools, Floats, Integers
 from deepvoting.embeddings import SplitVotes
 from deepvoting.kernels import kernel, kernel_helper
 from deepvoting.profile import Profile
@@ -35,7 +35,7 @@ def irv_rounds(election: Profile, standing: Sequence[int]) -> list[Round]:
         election = election.restrict(standing)
     _, trace, scale = _count(election.flat(), traced=True)
     left, rounds = dict(enumerate(standing)), []
-    for *totals, loser in trace.tolist():
+    for *totals, loser in trace[0].tolist():
         rounds.append(Round({a: Fraction(totals[k], scale) for k, a in left.items()}, left[loser]))
         del left[loser]
     return rounds
@@ -56,7 +56,7 @@ def _count(batch: Profile, traced: bool) -> tuple[Floats, Array, int]:
     # As candidates drop out, a tie can shrink to any smaller size.
     votes = SplitVotes(batch, range(1, max(batch.group_sizes[0], default=1) + 1))
     lotteries, totals = np.zeros((elections, m)), np.zeros(m, votes.shares.dtype)
-    trace = np.zeros(((m - 1) * traced, m + 1), totals.dtype)
+    trace = np.zeros((elections * traced, m - 1, m + 1), totals.dtype)
     eliminate = votes.runner(_eliminate)
     eliminate(batch.ranks, batch.counts, votes.shares, votes.scale > 1, totals, trace, lotteries)
     return lotteries, trace, votes.scale
@@ -104,8 +104,8 @@ def _eliminate(
             handicap[loser] = m
             if len(trace):
                 for a in range(m):
-                    trace[stage, a] = totals[a]
-                trace[stage, m] = loser
+                    trace[election, stage, a] = totals[a]
+                trace[election, stage, m] = loser
             if stage == m - 2:
                 break
             moved = 0
@@ -127,11 +127,50 @@ def _favourite(ranks: Integers, election: int, ballot: int, handicap: Integers) 
 
 @kernel_helper
 def _weakest(totals: Array, handicap: Integers) -> int:
-    weakest = 0
-    for a in range(1, len(handicap)):  # With & and |, since a branch here is unpredictable too.
-        is_weaker = (handicap[a] == 0) & ((handicap[weakest] > 0) | (totals[a] <= totals[weakest]))
-        weakest = a if is_weaker else weakest
+    weakest = -1
+    for a in range(len(handicap)):
+        if handicap[a] == 0 and (weakest < 0 or totals[a] <= totals[weakest]):
+            weakest = a
     return weakest
 
 
-irv = BallotRule("irv", _instant_runoff, "instant runoff: drops the weakest until one is left")
+def _may_change_count(
+    batch: Profile, election: Integers, cast: Integers, replacement: Integers
+) -> Bools:
+    """Only a ballot that would go to someone else in some round of the count can change it."""
+    differs = np.zeros(len(election), np.bool_)
+    _compare_favourites(batch.derived(_losers), election, np.stack([cast, replacement]), differs)
+    return differs
+
+
+def _losers(batch: Profile) -> Integers:
+    return _count(batch, traced=True)[1][..., -1].astype(np.int64)
+
+
+@kernel
+def _compare_favourites(
+    losers: Integers, elections: Integers, pairs: Integers, differs: Bools
+) -> None:
+    _, cases, m = pairs.shape
+    handicap, best = np.empty(m, np.int64), np.empty(2, np.int64)
+    for case in range(cases):
+        for a in range(m):
+            handicap[a] = 0
+        for stage in range(m - 1):
+            for side in range(2):
+                best[side], _ = _favourite(pairs, side, case, handicap)
+            for a in range(m):
+                was_top = (pairs[0, case, a] + handicap[a] == best[0]) & (best[0] < m)
+                is_top = (pairs[1, case, a] + handicap[a] == best[1]) & (best[1] < m)
+                differs[case] |= was_top != is_top
+            if differs[case]:
+                break
+            handicap[losers[elections[case], stage]] = m
+
+
+irv = BallotRule(
+    "irv",
+    _instant_runoff,
+    "instant runoff: drops the weakest until one is left",
+    may_change=_may_change_count,
+)
