@@ -36,9 +36,9 @@ def culture_rows(rule="showup"):
         cultures.append(f"empirical:files={REAL_BALLOTS / 'dublin_west_2002.soi'}")
     for culture in cultures:
         cells = [culture.partition(":files")[0]]
-        # Where violations are rare, so are elections that need the network.
-        more = 10 if culture.startswith(("spatial", "single", "empirical")) else 1
-        for voters, size in [((8, 13), 20_000 * more), ((28, 29), 6_000 * more)]:
+        # Violations are rare in the spatial culture, so it needs more profiles.
+        sizes = (200_000, 100_000) if culture == "spatial" else (20_000, 6_000)
+        for voters, size in zip([(8, 13), (28, 29)], sizes, strict=True):
             leximin, showup = findings(culture, 7, voters, size, rule)
             missed = " MISSED" if showup.loss > leximin.loss + 1e-4 else ""
             cells += [f"{leximin.loss:.5f}", f"{showup.loss:.5f}{missed}"]

@@ -10,6 +10,7 @@ import pytest
 import deepvoting as dv
 from deepvoting.axioms import AXIOMS, USUAL_AXIOMS
 from deepvoting.embeddings import weighted_tournament
+from deepvoting.learning import tune as tuning
 from deepvoting.learning.drills import Drills, Syllabus
 from deepvoting.learning.elections import Elections
 from deepvoting.learning.network import Network
@@ -43,10 +44,10 @@ def test_kept_axioms_hold_exactly_and_survive_saving(tuned, tmp_path):
 
 
 def test_the_card_compares_all_axioms_and_the_start_is_untouched(tuned, learned_schulze):
-    (tuning,) = tuned.card.tunings
-    assert tuning.weights == {"participation": 5}
-    assert tuning.after.axiom_losses.keys() == {axiom.name for axiom in USUAL_AXIOMS}
-    assert tuning.after.axiom_losses["participation"] < tuning.before.axiom_losses["participation"]
+    (record,) = tuned.card.tunings
+    assert record.weights == {"participation": 5}
+    assert record.after.axiom_losses.keys() == {axiom.name for axiom in USUAL_AXIOMS}
+    assert record.after.axiom_losses["participation"] < record.before.axiom_losses["participation"]
     assert learned_schulze.card.tunings == learned_schulze.card.keeps == []
 
 
@@ -136,6 +137,15 @@ def test_tune_prints_before_and_after(cli, learned_mlp, tmp_path):
 def test_bad_settings_name_their_cause(learned_mlp, settings, cause):
     with pytest.raises(dv.DeepVotingError, match=cause):
         dv.tune(learned_mlp, **{"axioms": "participation"} | settings)
+
+
+def test_a_run_that_diverges_is_started_again_and_never_returned(learned_mlp, monkeypatch):
+    monkeypatch.setattr(tuning, "_LEARNING_RATES", (1e4, 1e-3))
+    rule = dv.tune(learned_mlp, {"smith": 1}, steps=100, progress=False)
+    assert rule.card.tunings[-1].after.rule_loss < 0.1
+    monkeypatch.setattr(tuning, "_LEARNING_RATES", (1e4,))
+    with pytest.raises(dv.DeepVotingError, match="training stopped"):
+        dv.tune(learned_mlp, {"smith": 1}, steps=100, progress=False)
 
 
 def test_an_embedding_keeps_only_what_it_shows():

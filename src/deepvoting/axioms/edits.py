@@ -51,7 +51,7 @@ class VoterEdit:
     def cast(self, batch: Profile, election: Integers) -> Integers:
         """The ballots as they are before the edit."""
         _, ballots, m = batch.ranks.shape
-        return batch.ranks.reshape(-1, m).take(election * ballots + self.ballot, axis=0)
+        return np.asarray(batch.ranks.reshape(-1, m).take(election * ballots + self.ballot, axis=0))
 
     def rebuild(self, batch: Profile, election: Integers) -> Profile:
         ranks, counts = batch.ranks.take(election, axis=0), batch.counts.take(election, axis=0)

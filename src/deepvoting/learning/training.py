@@ -19,6 +19,10 @@ Objective: TypeAlias = Callable[[Network, Any, jax.Array], tuple[jax.Array, Any]
 Progress: TypeAlias = Callable[[int, int, float], None]
 
 
+class DivergenceError(DeepVotingError):
+    """The loss is not a number, or is past the schedule's ceiling."""
+
+
 class Curriculum(Protocol):
     """Supplies training data a round at a time: arrays with one row for each step."""
 
@@ -37,6 +41,7 @@ class Schedule:
     learning_rate: float
     steps_per_round: int
     clip_norm: float | None = None
+    ceiling: float = float("inf")
 
     def optimizer(self, steps: int) -> Any:
         warm_up = min(100, steps // 2)
@@ -83,8 +88,8 @@ def train(
             fresh = curriculum.fresh(length, network)
             batches = curriculum.revised(fresh, batches, jax.device_get(details))
         loss = float(np.asarray(losses).mean())
-        if not np.isfinite(loss):
-            raise DeepVotingError(f"training stopped by step {done:,}: the loss is {loss}")
+        if not abs(loss) < schedule.ceiling:
+            raise DivergenceError(f"training stopped by step {done:,}: the loss is {loss}")
         network = carry[0]
         if progress:
             progress(done, steps, loss)

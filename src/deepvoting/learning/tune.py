@@ -23,7 +23,7 @@ from deepvoting.learning.learn import blank_student, default_embedding, training
 from deepvoting.learning.learned_rule import LearnedRule
 from deepvoting.learning.network import Network
 from deepvoting.learning.tradeoff import TradeOffLoss
-from deepvoting.learning.training import Progress, Schedule, train
+from deepvoting.learning.training import DivergenceError, Progress, Schedule, train
 from deepvoting.profile import Profile
 from deepvoting.rules import BallotRule, Rule
 from deepvoting.rules.lotteries import blend
@@ -35,6 +35,11 @@ _SIZES = [4, 7, 10]
 _ELECTIONS = Elections(voters=(3, 36), crowds=0.1, easy=1.0)
 _TESTED_PROFILES = 2_000
 _SOFT_SPREAD = 5.0  # Between the largest and smallest logits, when tuning starts.
+
+# A sound loss is below 1. Near the even lottery the logits can run away, and then tuning starts
+# again at the next rate.
+_LOSS_CEILING = 10.0
+_LEARNING_RATES = (2.5e-3, 6e-4, 1.5e-4)
 
 # Without weights, tuning spends this share of the teacher's distance to Borda as rule loss.
 _BUDGET_SHARE = 0.415
@@ -104,8 +109,17 @@ class Tuner:
         drills = Drills(self.syllabus, weights, budget, self.rng)
         if self._soft is None:
             self._soft = self._softened()
-        schedule = Schedule(self.steps, learning_rate=2.5e-3, steps_per_round=25, clip_norm=0.01)
-        network = train(self._soft, TradeOffLoss(tuple(weights)), drills, schedule, progress)
+        for rate in _LEARNING_RATES:
+            schedule = Schedule(self.steps, rate, 25, clip_norm=0.01, ceiling=_LOSS_CEILING)
+            try:
+                network = train(
+                    self._soft, TradeOffLoss(tuple(weights)), drills, schedule, progress
+                )
+                break
+            except DivergenceError:
+                if rate == _LEARNING_RATES[-1]:
+                    raise
+                drills = Drills(self.syllabus, weights, budget, self.rng)
         card = replace(self.student.card, keeps=self.syllabus.keeps)
         if self.student.teacher is None:  # Its teacher is not at hand, so it stood in for that.
             card = replace(card, teacher=self.student.name, teacher_is_listed=False)

@@ -71,7 +71,8 @@ def trade_off(sweep: "Sweep", path: PathLike) -> None:
                 axes.plot(*zip(*points.values(), strict=True), label=label, **style)  # type: ignore[arg-type]
         _label(axes, sweep.exact, "black", above=True)
         _label(axes, sweep.tuned, "tab:red", above=False)
-        axes.margins(0.12)
+        axes.margins(0.08)
+        axes.set_xlim(right=1.25 * axes.dataLim.x1 or None)  # Room for the last label.
         axes.set_xlabel(f"rule loss: distance from {sweep.teacher}")
         axes.set_ylabel(f"{' + '.join(sweep.axioms)} loss")
         axes.set_title(sweep.tested_on, fontsize=10)
@@ -88,11 +89,11 @@ def _label(axes: Axes, points: dict[str, tuple[float, float]], colour: str, abov
         groups.setdefault(next(near, point), []).append(name)
     for point, names in groups.items():
         axes.annotate(
-            ", ".join(names),
+            (", " if above else "\n").join(names),
             point,
-            (5, 4) if above else (-4, -11),
+            (5, 4) if above else (3, -5),
             textcoords="offset points",
-            ha="left" if above else "center",
+            va="baseline" if above else "top",
             color=colour,
             fontsize=8,
         )
