@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .venv-peers
+OTHER_PEERS := $(patsubst benchmarks/peers/requirements-%.txt,.venv-%/installed-peer,\
+	$(wildcard benchmarks/peers/requirements-*.txt))
 
 .PHONY: install demo test lint peers bench showup
 
@@ -23,7 +25,7 @@ lint: .venv/installed-dev
 # The peers pin other versions of numba, so they live in an environment of their own.
 peers: $(PEERS)/installed-tests
 
-bench: .venv/installed $(PEERS)/installed-benchmarks
+bench: .venv/installed $(PEERS)/installed-benchmarks $(OTHER_PEERS)
 	$(BIN)/python -m benchmarks $(ONLY)
 
 showup: .venv/installed
@@ -41,6 +43,11 @@ showup: .venv/installed
 
 $(PEERS)/installed-%: %/peers/requirements.txt | $(PEERS)
 	$(PEERS)/bin/pip install --quiet --requirement $<
+	touch $@
+
+.venv-%/installed-peer: benchmarks/peers/requirements-%.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
 	touch $@
 
 .venv $(PEERS):

@@ -270,7 +270,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
         ("1st,2nd\n", "no ballots"),
         ("city,country\nOslo,Norway\n", "found no ballots"),
         (",,\n,,\n", "is empty"),
-        (b"%PDF-1.7", "not a ballot file, but a PDF"),
+        (b"%PDF-1.7", "not text or an xlsx workbook, but a PDF"),
         (b"PK\x03\x04junk", "not an xlsx workbook"),
         ("A,B\n1,2\n".encode("utf-16"), "not UTF-8"),
         ("1st,2nd\n" + "".join(f"x{k},y{k}\n" for k in range(600)), "past the limit of 1,000"),

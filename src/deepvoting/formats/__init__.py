@@ -14,7 +14,7 @@ from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.files import PathLike, decoded, read_bytes, write_atomically
 from deepvoting.formats import abif, blt, preflib, sheets, table
 from deepvoting.formats.election import Election, ReadOptions
-from deepvoting.formats.lines import quoted
+from deepvoting.formats.lines import naming_file, quoted, text_of
 from deepvoting.profile import Profile, check_profile
 
 
@@ -40,17 +40,6 @@ FORMATS = {
     ".tsv": _TABLE,
 }
 
-_OTHER_FILES = {
-    b"%PDF": "a PDF",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"\x1f\x8b": "a gzip archive",
-    b"\xd0\xcf\x11\xe0": "an old Office file; save it as xlsx",
-    b"<!DOCTYPE": "a web page",
-    b"<html": "a web page",
-    b"<?xml": "XML",
-}
-
 
 def read_election(source: PathLike | Any, **options: Any) -> Election:
     """Read ballots, with an account of how. `source` is a file or a pandas or polars frame.
@@ -64,11 +53,8 @@ def read_election(source: PathLike | Any, **options: Any) -> Election:
     if hasattr(source, "columns"):
         return replace(sheets.from_table(table.from_frame(source), chosen), options=chosen)
     content, path = read_bytes(source), Path(source)
-    try:
+    with naming_file(source):
         election = _parse(content, path, chosen)
-    except DeepVotingError as error:
-        joint = "," if str(error).startswith("line ") else ":"
-        raise DeepVotingError(f"{source}{joint} {error}") from None
     digest = hashlib.sha256(content).hexdigest()
     return replace(election, source=path.name, sha256=digest, options=chosen)
 
@@ -79,13 +65,9 @@ def read_ballots(source: PathLike | Any, **options: Any) -> Profile:
 
 
 def _parse(content: bytes, path: Path, options: ReadOptions) -> Election:
-    if content.startswith(b"PK\x03\x04"):
+    if table.is_workbook(content):
         return sheets.from_table(table.from_workbook(content, options.sheet), options)
-    for start, kind in _OTHER_FILES.items():
-        if content.startswith(start):
-            raise DeepVotingError(f"it is not a ballot file, but {kind}")
-    if not (text := decoded(content)).strip():
-        raise DeepVotingError("it is empty")
+    text = text_of(content)
     signed = (
         f for f in FORMATS.values() if f.signature and re.search(f.signature, text[:5_000], re.M)
     )

@@ -1,11 +1,26 @@
 """Numbered lines of text, and the error that points at one."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from deepvoting.errors import DeepVotingError
+from deepvoting.files import decoded
 from deepvoting.limits import MAX_CANDIDATES
 
 NUMBER = r"[0-9]{1,30}"
+
+_OTHER_FILES = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "a gzip archive",
+    b"\xd0\xcf\x11\xe0": "an old Office file; save it as xlsx",
+    b"<!DOCTYPE": "a web page",
+    b"<html": "a web page",
+    b"<?xml": "XML",
+}
 
 
 class Line(NamedTuple):
@@ -18,6 +33,27 @@ class LineError(DeepVotingError):
 
     def __init__(self, line: Line | int, cause: str) -> None:
         super().__init__(f"line {line.number if isinstance(line, Line) else line}: {cause}")
+
+
+@contextmanager
+def naming_file(source: object) -> Iterator[None]:
+    """Put the name of `source`, if it is a file, in front of an error about its content."""
+    try:
+        yield
+    except DeepVotingError as error:
+        if not isinstance(source, str | os.PathLike):
+            raise
+        joint = "," if str(error).startswith("line ") else ":"
+        raise DeepVotingError(f"{source}{joint} {error}") from None
+
+
+def text_of(content: bytes) -> str:
+    for start, kind in _OTHER_FILES.items():
+        if content.startswith(start):
+            raise DeepVotingError(f"it is not text or an xlsx workbook, but {kind}")
+    if not (text := decoded(content)).strip():
+        raise DeepVotingError("it is empty")
+    return text
 
 
 def filled_lines(text: str) -> list[Line]:

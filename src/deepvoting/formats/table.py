@@ -13,7 +13,8 @@ import numpy as np
 
 from deepvoting.arrays import Integers
 from deepvoting.errors import DeepVotingError, unknown
-from deepvoting.formats.lines import LineError
+from deepvoting.files import PathLike, read_bytes
+from deepvoting.formats.lines import LineError, naming_file, text_of
 from deepvoting.formats.names import key, tidy
 from deepvoting.limits import MAX_FILE_BYTES, MAX_TABLE_CELLS
 
@@ -75,6 +76,22 @@ class Table:
         return Column(self.header[index] if self.header else "", index + 1, texts, which, uses)
 
 
+def read_table(source: PathLike | Any, sheet: str = "") -> Table:
+    """All rows of a CSV, TSV or xlsx file, or of a pandas or polars frame, header included."""
+    if hasattr(source, "columns"):
+        return from_frame(source)
+    content = read_bytes(source)
+    with naming_file(source):
+        if is_workbook(content):
+            return from_workbook(content, sheet)
+        text = text_of(content)
+        return from_text(text, separator_of(text))
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
 def separator_of(text: str) -> str:
     """The separator that cuts the most of the first rows into one number of cells."""
 
@@ -128,6 +145,8 @@ def from_workbook(content: bytes, sheet: str) -> Table:
 
 def from_frame(frame: Any) -> Table:
     """From pandas or polars. Lines are numbered as if the frame were saved with its header."""
+    if hasattr(frame, "reset_index") and (any(frame.index.names) or frame.index.dtype.kind == "O"):
+        frame = frame.reset_index(allow_duplicates=True)  # Such an index names the rows.
     columns = (
         frame.get_columns() if hasattr(frame, "get_columns") else [c for _, c in frame.items()]
     )

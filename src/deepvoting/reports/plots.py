@@ -28,7 +28,7 @@ def check_plot(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
 
 
 @contextmanager
-def _plot(path: PathLike, width: float, height: float) -> Iterator[Axes]:
+def plot(path: PathLike, width: float, height: float) -> Iterator[Axes]:
     check_plot(path)
     with matplotlib.rc_context({"text.parse_math": False}):  # A name may hold dollar signs.
         figure = Figure((width, height), dpi=130, layout="constrained")
@@ -44,7 +44,7 @@ def heat_map(findings: Findings, path: PathLike) -> None:
     grid = [[each.get(axiom) for axiom in axioms] for each in findings.values()]
     rates = np.array([[max(f.rate, bool(f.coalitions)) if f else 0 for f in row] for row in grid])
     source = next(finding.source for row in grid for finding in row if finding)
-    with _plot(path, max(7, 3 + 0.75 * len(axioms)), 2.4 + 0.4 * len(grid)) as axes:
+    with plot(path, max(7, 3 + 0.75 * len(axioms)), 2.4 + 0.4 * len(grid)) as axes:
         colours = matplotlib.colormaps["YlOrRd"].with_extremes(bad="#eef2f5")
         image = axes.imshow(rates, colours, LogNorm(1e-3, 1), aspect="auto")
         for (row, column), rate in np.ndenumerate(rates):
@@ -61,7 +61,7 @@ def heat_map(findings: Findings, path: PathLike) -> None:
 
 def trade_off(sweep: "Sweep", path: PathLike) -> None:
     """Rule loss against axiom loss: tuned rules, the teacher mixed with Borda, and exact rules."""
-    with _plot(path, 7.5, 5) as axes:
+    with plot(path, 7.5, 5) as axes:
         for points, label, style in [
             (sweep.mixtures, f"{sweep.teacher} mixed with borda", {"ls": "--", "color": "grey"}),
             (sweep.exact, "exact rules", {"ls": "", "marker": "s", "color": "black", "ms": 4}),
