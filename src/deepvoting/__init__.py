@@ -3,7 +3,7 @@
 from deepvoting.api import audit, embed, learn, sample, sweep, tune
 from deepvoting.axioms import Axiom
 from deepvoting.catalog import culture, register, rule
-from deepvoting.counting.tally import Tally, tally
+from deepvoting.counting.tally import Tally, bootstrap, rank, tally
 from deepvoting.cultures import Culture
 from deepvoting.embeddings import Embedding
 from deepvoting.errors import DeepVotingError
@@ -11,7 +11,8 @@ from deepvoting.formats import read_ballots, read_election, write_ballots
 from deepvoting.interop import from_pref_voting, to_pref_voting
 from deepvoting.profile import Profile
 from deepvoting.rules import Rule
-from deepvoting.rules.pairwise import condorcet_winners
+from deepvoting.rules.majority import condorcet_winners
+from deepvoting.rules.positional import scoring_rule
 
 __all__ = [
     "Axiom",
@@ -22,16 +23,19 @@ __all__ = [
     "Rule",
     "Tally",
     "audit",
+    "bootstrap",
     "condorcet_winners",
     "culture",
     "embed",
     "from_pref_voting",
     "learn",
+    "rank",
     "read_ballots",
     "read_election",
     "register",
     "rule",
     "sample",
+    "scoring_rule",
     "sweep",
     "tally",
     "to_pref_voting",

@@ -20,6 +20,7 @@ from deepvoting.learning.architectures import NETWORKS
 from deepvoting.profile import Profile
 from deepvoting.rules import RULE_ALIASES, RULES, FunctionRule, Rule
 from deepvoting.rules.function import summary_of
+from deepvoting.rules.positional import SCORING_PREFIX, scoring_rule
 
 RuleLike: TypeAlias = Rule | PathLike | Callable[[Profile], object]
 CultureLike: TypeAlias = Culture | str | Sequence[Culture | str] | Mapping[Culture | str, float]
@@ -42,6 +43,8 @@ def rule(source: RuleLike, *, batched: bool = False) -> Rule:
         return pref_voting_rule(source)
     if callable(source):
         return FunctionRule(source, batched=batched)
+    if isinstance(source, str) and _key(source).startswith(SCORING_PREFIX):
+        return scoring_rule(source.partition(":")[2].split(","))
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_a_model(source)):
         from deepvoting.learning.learned_rule import LearnedRule
 

@@ -27,6 +27,7 @@ class Embedding:
     `compute` takes a profile with one batch axis. The columns are candidates too if `pairwise`,
     and positions otherwise. An `additive` embedding is a sum of one term for each ballot, and
     may have a quick `add_terms(matrices, ballots, times)`, which adds one to each matrix in place.
+    In a `restrictable` one, the cells among some candidates do not depend on the others.
     """
 
     name: str
@@ -34,6 +35,7 @@ class Embedding:
     summary: str = ""
     pairwise: bool = True
     additive: bool = False
+    restrictable: bool = False
     add_terms: Callable[[Array, Integers, int], None] | None = None
 
     def __call__(self, profile: Profile) -> Array:
@@ -75,7 +77,8 @@ def _shares(scale: int, m: int, fits: bool) -> Array:
 def pairwise_wins(batch: Profile) -> Integers:
     """W[a, b] is the number of voters who strictly prefer a to b."""
     m = len(batch.candidates)
-    return _sum_over_ballots(_count_pairs, batch, (m, m))
+    count = _count_pairs if batch.unranked == "last" else _count_known_pairs
+    return _sum_over_ballots(count, batch, (m, m))
 
 
 def majorities(batch: Profile) -> Floats:
@@ -87,6 +90,7 @@ def majorities(batch: Profile) -> Floats:
 
 def first_places(batch: Profile) -> tuple[Array, SplitVotes]:
     """Each candidate's first places, in exact units. A tie at the top splits the vote."""
+    batch.require_positions("a count of first places")
     votes = SplitVotes(batch, batch.group_sizes[0])
     shape = (len(batch.candidates),)
     return _sum_over_ballots(votes.runner(_count_firsts), batch, shape, votes.shares), votes
@@ -106,11 +110,18 @@ def position_counts(batch: Profile) -> Floats:
 
     Candidates who are tied or unranked share the positions that they span.
     """
+    units, votes = position_units(batch)
+    return votes.as_votes(units)
+
+
+def position_units(batch: Profile) -> tuple[Array, SplitVotes]:
+    """`position_counts` in exact units."""
+    batch.require_positions("a count of positions")
     m = len(batch.candidates)
     tied, unranked = batch.group_sizes
     votes = SplitVotes(batch, tied | unranked)
     steps = _sum_over_ballots(votes.runner(_count_spans), batch, (m, m + 1), votes.shares)
-    return votes.as_votes(steps.cumsum(axis=-1)[..., :m])
+    return steps.cumsum(axis=-1)[..., :m], votes
 
 
 def _sum_over_ballots(
@@ -153,6 +164,23 @@ def _count_pairs(ranks: Integers, counts: Integers, wins: Integers) -> None:
                         for_b += weight[lane] if tile[a, lane] > tile[b, lane] else 0
                     wins[election, a, b] += for_a
                     wins[election, b, a] += for_b
+
+
+@kernel
+def _count_known_pairs(ranks: Integers, counts: Integers, wins: Integers) -> None:
+    """Only where both are ranked, which in a log of battles is one pair a ballot."""
+    elections, ballots, m = ranks.shape
+    known, place = np.empty(m, np.uint32), np.empty(m, np.int64)
+    for election in range(elections):
+        for ballot in range(ballots):
+            count, size = counts[election, ballot], 0
+            for a in range(m if count else 0):
+                if ranks[election, ballot, a] < m:
+                    known[size], place[size] = a, ranks[election, ballot, a]
+                    size += 1
+            for i in range(size):
+                for k in range(size):
+                    wins[election, known[i], known[k]] += count * int(place[i] < place[k])
 
 
 @kernel
@@ -204,12 +232,13 @@ def _count_spans(ranks: Integers, counts: Integers, shares: Array, steps: Array)
                 steps[election, a, start + size[rank]] -= share
 
 
-tournament = Embedding("tournament", majorities, "who beats whom head to head")
+tournament = Embedding("tournament", majorities, "who beats whom head to head", restrictable=True)
 weighted_tournament = Embedding(
     "weighted_tournament",
     pairwise_wins,
     "how many voters prefer a to b",
     additive=True,
+    restrictable=True,
     add_terms=_add_pairs,
 )
 rank_frequency = Embedding(

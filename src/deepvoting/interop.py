@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from deepvoting.ballots import tiers_of
 from deepvoting.errors import DeepVotingError
-from deepvoting.profile import Profile, tiers_of
+from deepvoting.profile import Profile
 from deepvoting.rules import FunctionRule
 
 
 def to_pref_voting(profile: Profile) -> Any:
-    """A pref_voting `Profile`, or a `ProfileWithTies` that puts the unranked last."""
+    """A pref_voting `Profile`, or a `ProfileWithTies` that treats the unranked as ours does."""
     try:
         from pref_voting import profiles, profiles_with_ties
     except ImportError:
@@ -24,7 +25,8 @@ def to_pref_voting(profile: Profile) -> Any:
         for ranks in profile.ranks.tolist()
     ]
     theirs = profiles_with_ties.ProfileWithTies(ballots, counts, list(names), names)
-    theirs.use_extended_strict_preference()
+    if profile.unranked == "last":
+        theirs.use_extended_strict_preference()
     return theirs
 
 

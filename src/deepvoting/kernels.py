@@ -7,9 +7,9 @@ NumPy integer could overflow.
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import update_wrapper
-from threading import Lock
+from threading import Event, Lock, local
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -21,6 +21,7 @@ T = TypeVar("T")
 CHUNK_ELEMENTS = 2**19
 
 _compiling = Lock()
+_worker = local()
 _unregistered_helpers: list[Callable[..., Any]] = []
 
 
@@ -39,13 +40,17 @@ class Kernel(Generic[P, T]):
         self._compiled: Callable[P, T] | None = None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
-        if self._compiled is None:
-            Kernel.interpreter_budget -= sum(a.size for a in args if isinstance(a, np.ndarray))
-            if Kernel.interpreter_budget >= 0:
-                return self.source(*args, **kwargs)
-            with _compiling:
-                self._compiled = self._compiled or _compile(self.source)
-        return self._compiled(*args, **kwargs)
+        if self._compiled is not None:
+            return self._compiled(*args, **kwargs)
+        Kernel.interpreter_budget -= sum(a.size for a in args if isinstance(a, np.ndarray))
+        return (self.source if Kernel.interpreter_budget >= 0 else self.compiled)(*args, **kwargs)
+
+    @property
+    def compiled(self) -> Callable[P, T]:
+        """For work that is far larger than its arrays."""
+        with _compiling:
+            self._compiled = self._compiled or _compile(self.source)
+        return self._compiled
 
 
 def kernel(source: Callable[P, T]) -> Kernel[P, T]:
@@ -85,10 +90,28 @@ def chunks(length: int, elements_each: int) -> list[slice]:
     return [slice(start, min(start + step, length)) for start in range(0, length, step)]
 
 
-def spread(work: Callable[[slice], T], length: int, elements_each: int) -> list[T]:
+def spread(
+    work: Callable[[slice], T], length: int, elements_each: int, *, threads: bool = True
+) -> list[T]:
     """Run `work` on each piece of `range(length)`, in threads if there are several pieces."""
     if length <= 1 or length * elements_each <= CHUNK_ELEMENTS:
         return [work(slice(0, length))]
+    if not threads:
+        return list(map(work, chunks(length, elements_each)))
     # A pool for each call costs little, and leaves no threads behind for a fork to lose.
-    with ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(work, chunks(length, elements_each)))
+    abandoned = Event()
+    with ThreadPoolExecutor(cores(), initializer=_enlist, initargs=(abandoned,)) as pool:
+        try:
+            return list(pool.map(work, chunks(length, elements_each)))
+        finally:
+            abandoned.set()
+
+
+def checkpoint() -> None:
+    """Long work calls this now and then, since Ctrl-C reaches only the main thread."""
+    if hasattr(_worker, "abandoned") and _worker.abandoned.is_set():
+        raise CancelledError
+
+
+def _enlist(abandoned: Event) -> None:
+    _worker.abandoned = abandoned

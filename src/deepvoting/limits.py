@@ -25,6 +25,13 @@ MAX_AUDIT_EDITS = 10**9
 # Ranks recounted for one axiom in one election, by a rule that reads the ballots themselves.
 MAX_RECOUNTED = 10**12
 
+MAX_BOOTSTRAP_ROUNDS = 100_000
+
 MAX_FILE_BYTES = 2**30
 MAX_TABLE_CELLS = 3 * 10**8
 MAX_FILE_RANKS = 3 * 10**8  # Rows × candidates.
+
+# Rules whose work can grow exponentially. Within these, one election takes a few seconds at most.
+MAX_KEMENY_PART = 25
+MAX_STABLE_CANDIDATES = 62
+MAX_STABLE_SUBSETS = 100_000

@@ -1,30 +1,38 @@
 """The ballots of one election, or of a batch of elections."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
-from string import ascii_lowercase
-from typing import Any, Self, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from deepvoting.arrays import Array, Integers
+from deepvoting.ballots import (
+    Name,
+    Ranking,
+    checked_names,
+    default_names,
+    levels_from_rankings,
+    tiers_of,
+)
 from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.kernels import CHUNK_ELEMENTS, spread
 from deepvoting.ranks import (
     counts_from_weights,
-    empty_ranks,
     group_sizes,
     ranks_from_levels,
     ranks_from_orders,
 )
 
 T = TypeVar("T")
-Name: TypeAlias = str | int
-Ranking: TypeAlias = Iterable[Name | Iterable[Name]]
+
+
+class _Traits(NamedTuple):
+    linear: bool = False  # A promise of no ties and no gaps.
+    unknown: bool = False  # A ballot says nothing of those whom it leaves unranked.
+    weighted: bool = False  # Each ballot is one voter's, and its count is their weight.
 
 
 class Profile:
@@ -39,7 +47,7 @@ class Profile:
     ([[0, 1, 3], [3, 0, 0]], 5)
     """
 
-    __slots__ = ("_candidates", "_counts", "_derived", "_linear", "_ranks")
+    __slots__ = ("_candidates", "_counts", "_derived", "_ranks", "_traits")
 
     def __init__(
         self,
@@ -72,23 +80,22 @@ class Profile:
 
         Without `candidates`, they are the names that occur, sorted.
         """
-        ballots = [_tiers(ranking) for ranking in rankings]
-        if candidates is None:
-            named = {name for tiers in ballots for tier in tiers for name in tier}
-            candidates = sorted(named, key=lambda name: (isinstance(name, str), name))
-        names = _checked_names(candidates)
-        column = {name: index for index, name in enumerate(names)}
-        levels = empty_ranks((len(ballots), len(names)))
-        levels.fill(len(names))
-        for number, (row, tiers) in enumerate(zip(levels, ballots, strict=True), start=1):
-            for level, tier in enumerate(tiers):
-                for name in map(str, tier):
-                    if name not in column:
-                        raise unknown(f"candidate on ballot {number}:", name, names)
-                    if row[column[name]] != len(names):
-                        raise DeepVotingError(f"ballot {number} ranks {name!r} twice")
-                    row[column[name]] = level
+        levels, names = levels_from_rankings(rankings, candidates)
         return cls(levels, counts, names)
+
+    @staticmethod
+    def from_scores(scores: Any, candidates: Any = None, **options: Any) -> "Profile":
+        """From a table of scores: a file, a data frame or an array `(..., voters, m)`.
+
+        `candidates` is "rows" or "columns", or for an array their names. The options are
+        `missing`, `lower_is_better`, `tolerance`, `weights` and `ignore`, as in `read_ballots`.
+
+        >>> Profile.from_scores([[0.9, 0.5, 0.7]], ["x", "y", "z"]).rankings()
+        [[['x'], ['z'], ['y']]]
+        """
+        from deepvoting.formats import read_scores
+
+        return read_scores(scores, candidates, **options)
 
     @classmethod
     def _trusted(
@@ -96,12 +103,22 @@ class Profile:
         ranks: Integers,
         counts: Integers,
         candidates: tuple[str, ...] | None = None,
-        *,
-        linear: bool = False,
+        **traits: bool,
     ) -> Self:
-        """For the package's own arrays, already valid. `linear` promises no ties and no gaps."""
+        """For the package's own arrays, already valid."""
         profile = cls.__new__(cls)
-        profile._fill(ranks, counts, candidates or default_names(ranks.shape[-1]), linear)
+        profile._fill(
+            ranks, counts, candidates or default_names(ranks.shape[-1]), _Traits(**traits)
+        )
+        return profile
+
+    def _like(
+        self, ranks: Integers, counts: Integers, candidates: tuple[str, ...] = (), **traits: bool
+    ) -> "Profile":
+        """Other valid arrays that are meant as these are, but for `traits`."""
+        profile = Profile.__new__(Profile)
+        changed = self._traits._replace(**traits) if traits else self._traits
+        profile._fill(ranks, counts, candidates or self._candidates, changed)
         return profile
 
     def _check_and_fill(
@@ -112,18 +129,20 @@ class Profile:
         linear: bool,
     ) -> None:
         m = ranks.shape[-1]
-        names = default_names(m) if candidates is None else _checked_names(candidates)
+        names = default_names(m) if candidates is None else checked_names(candidates)
         if len(names) != m:
             raise DeepVotingError(f"got {len(names)} names for {m} candidates")
-        self._fill(ranks, counts_from_weights(counts, ranks.shape[:-1]), names, linear)
+        whole = counts_from_weights(counts, ranks.shape[:-1])
+        is_scaled = counts is not None and bool(np.any(whole != counts))
+        self._fill(ranks, whole, names, _Traits(linear, weighted=is_scaled))
 
     def _fill(
-        self, ranks: Integers, counts: Integers, candidates: tuple[str, ...], linear: bool
+        self, ranks: Integers, counts: Integers, candidates: tuple[str, ...], traits: _Traits
     ) -> None:
         ranks.setflags(write=False)
         counts.setflags(write=False)
         self._ranks, self._counts, self._candidates = ranks, counts, candidates
-        self._linear = linear
+        self._traits = traits
         self._derived: dict[Callable[[Profile], Any], Any] = {}
 
     @property
@@ -146,7 +165,7 @@ class Profile:
     @property
     def voters(self) -> Integers:
         """How many voters rank at least one candidate, in each election."""
-        if self._linear:
+        if self._traits.linear:
             return np.asarray(self._counts.sum(axis=-1))[()]
         ranks_someone = (self._ranks < len(self._candidates)).any(axis=-1)
         return np.asarray((self._counts * ranks_someone).sum(axis=-1))[()]
@@ -159,7 +178,7 @@ class Profile:
     @property
     def group_sizes(self) -> tuple[set[int], set[int]]:
         """The sizes of the ties that occur (1 for no tie), and of the unranked groups."""
-        return ({1}, set()) if self._linear else self.derived(_group_sizes)
+        return ({1}, set()) if self._traits.linear else self.derived(_group_sizes)
 
     @property
     def is_linear(self) -> bool:
@@ -167,24 +186,55 @@ class Profile:
         tied, unranked = self.group_sizes
         return tied <= {1} and not unranked
 
+    @property
+    def unranked(self) -> Literal["last", "unknown"]:
+        """Whether unranked candidates tie below the ranked ones, or are compared with nobody."""
+        return "unknown" if self._traits.unknown else "last"
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether a count is the weight of one voter, and not a number of voters."""
+        return self._traits.weighted
+
+    def with_unranked(self, unranked: Literal["last", "unknown"]) -> "Profile":
+        """The same ballots, read this way. Where none leaves anyone out, it makes no difference."""
+        if unranked not in ("last", "unknown"):
+            raise unknown("choice for unranked:", unranked, ["last", "unknown"])
+        is_unknown = unranked == "unknown" and bool(self.group_sizes[1])
+        return self._like(self._ranks, self._counts, unknown=is_unknown)
+
+    def require_positions(self, job: str) -> None:
+        if self._traits.unknown:
+            raise DeepVotingError(
+                f"{job} needs every candidate's position on each ballot, but those who are "
+                "missing are unknown here; use a pairwise rule such as schulze, or --missing last"
+            )
+
     def recounted(self, counts: ArrayLike) -> "Profile":
         """The same ballots with other counts."""
         counts = counts_from_weights(counts, self._counts.shape)
-        return Profile._trusted(self._ranks, counts, self._candidates, linear=self._linear)
+        return self._like(self._ranks, counts)
 
     def reranked(self, levels: ArrayLike, unranked: int | None = None) -> "Profile":
         """The same voters with other ballots: a lower level is better, up to `unranked` (m)."""
         ranks = ranks_from_levels(levels, unranked)
         if ranks.shape != self._ranks.shape:
             raise DeepVotingError(f"got ranks of shape {ranks.shape}, not {self._ranks.shape}")
-        return Profile._trusted(ranks, self._counts, self._candidates)
+        return self._like(ranks, self._counts, linear=False)
 
     def restrict(self, candidates: Iterable[Name]) -> "Profile":
         """The same ballots over these candidates only (names or positions), in the order given."""
         columns = [self.position(candidate) for candidate in candidates]
-        names = _checked_names(self._candidates[column] for column in columns)
+        names = checked_names(self._candidates[column] for column in columns)
         ranks = ranks_from_levels(self._ranks[..., columns], unranked=len(self._candidates))
-        return Profile._trusted(ranks, self._counts, names, linear=self._linear)
+        return self._like(ranks, self._counts, names)
+
+    def among(self, columns: Integers) -> "Profile":
+        """Each election over its own candidates, given by position as `(..., k)`, unnamed."""
+        levels = np.take_along_axis(self._ranks, columns[..., None, :], axis=-1)
+        if columns.shape[-1] < len(self._candidates):
+            levels = ranks_from_levels(levels, unranked=len(self._candidates))
+        return self._like(levels, self._counts, default_names(columns.shape[-1]))
 
     def position(self, candidate: Name) -> int:
         """Where a candidate, given by name or by position, stands in `candidates`."""
@@ -203,9 +253,7 @@ class Profile:
         _, first, which = np.unique(as_bytes, return_index=True, return_inverse=True)
         counts = np.bincount(which, self._counts[present], len(first)).astype(np.int64)
         order = np.argsort(-counts, kind="stable")
-        return Profile._trusted(
-            rows[first[order]], counts[order], self._candidates, linear=self._linear
-        )
+        return self._like(rows[first[order]], counts[order])
 
     def rankings(self) -> list[list[list[str]]]:
         """Each ballot of one election as tiers of names, best first, without the unranked."""
@@ -258,7 +306,7 @@ class Profile:
             axes = (*axes, ...)
         ranks = self._ranks[(*axes, slice(None), slice(None))]
         counts = self._counts[(*axes, slice(None))]
-        return Profile._trusted(ranks, counts, self._candidates, linear=self._linear)
+        return self._like(ranks, counts)
 
     def __len__(self) -> int:
         if not self.batch_shape:
@@ -274,13 +322,16 @@ class Profile:
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Profile)
-            and self._candidates == other._candidates
+            and (self._candidates, self.unranked) == (other._candidates, other.unranked)
             and np.array_equal(self._ranks, other._ranks)
             and np.array_equal(self._counts, other._counts)
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Profile, (self._ranks, self._counts, self._candidates)
+        return Profile, (self._ranks, self._counts, self._candidates), self._traits
+
+    def __setstate__(self, traits: _Traits) -> None:
+        self._traits = traits
 
     def _repr_html_(self) -> str:
         from deepvoting.reports.page import profile_table
@@ -292,28 +343,6 @@ class Profile:
         if self.batch_shape:
             return f"<Profile batch {self.batch_shape}: {size}>"
         return f"<Profile: {size}, {self.voters} voters>"
-
-
-@cache
-def default_names(m: int) -> tuple[str, ...]:
-    """Letters while they last, else numbered names that sort in their order."""
-    if m <= len(ascii_lowercase):
-        return tuple(ascii_lowercase[:m])
-    return tuple(f"c{number:0{len(str(m))}}" for number in range(1, m + 1))
-
-
-def tiers_of(ranks: Sequence[int]) -> list[list[int]]:
-    """One ballot's ranked candidates, in tiers, best first."""
-    tiers: dict[int, list[int]] = {}
-    for candidate, rank in enumerate(ranks):
-        if rank < len(ranks):
-            tiers.setdefault(rank, []).append(candidate)
-    return [tiers[rank] for rank in sorted(tiers)]
-
-
-def ballot_text(tiers: Iterable[Iterable[str]]) -> str:
-    """A ballot as `a > b = c`."""
-    return " > ".join(" = ".join(tier) for tier in tiers) or "(blank)"
 
 
 def check_profile(profile: object) -> None:
@@ -329,29 +358,8 @@ def _flatten(profile: Profile) -> Profile:
     if ranks.ndim > 3:
         shape = (math.prod(ranks.shape[:-2]), *ranks.shape[-2:])
         ranks, counts = ranks.reshape(shape), counts.reshape(shape[:2])
-    return Profile._trusted(ranks, counts, profile._candidates, linear=profile._linear)
+    return profile._like(ranks, counts)
 
 
 def _group_sizes(profile: Profile) -> tuple[set[int], set[int]]:
     return group_sizes(profile.ranks)
-
-
-def _tiers(ranking: Ranking) -> list[list[Name]]:
-    if isinstance(ranking, str | set | frozenset | dict) or not isinstance(ranking, Iterable):
-        raise DeepVotingError(f"a ranking is a list of names, best first, not {ranking!r}")
-    tiers = [
-        list(tier) if isinstance(tier, Iterable) and not isinstance(tier, str) else [tier]
-        for tier in ranking
-    ]
-    for tier in tiers:
-        for name in tier:
-            if not isinstance(name, str | Integral):
-                raise DeepVotingError(f"a candidate's name is text or an integer, not {name!r}")
-    return [tier for tier in tiers if tier]
-
-
-def _checked_names(candidates: Iterable[Name]) -> tuple[str, ...]:
-    names = tuple(map(str, candidates))
-    if repeated := [name for name, times in Counter(names).items() if times > 1]:
-        raise DeepVotingError(f"two candidates are named {repeated[0]!r}")
-    return names

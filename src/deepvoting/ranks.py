@@ -86,14 +86,14 @@ def counts_from_weights(weights: ArrayLike | None, shape: tuple[int, ...]) -> In
 
 def _scale_to_whole(weights: Array, most_voters: float) -> Integers:
     distinct, which = np.unique(weights, return_inverse=True)
-    exact = [_as_fraction(weight) for weight in distinct]
+    exact = [as_fraction(weight) for weight in distinct]
     scale = math.lcm(*(fraction.denominator for fraction in exact))
     if scale * Fraction(most_voters) > MAX_VOTERS:
         raise DeepVotingError("the weights have too many digits to count exactly; round them")
     return np.array([int(fraction * scale) for fraction in exact], np.int64)[which]
 
 
-def _as_fraction(weight: float) -> Fraction:
+def as_fraction(weight: float | Fraction | str) -> Fraction:
     """What the writer meant: 0.1 is a tenth, and 1/3 a third, though no float is either."""
     written = Fraction(str(weight))
     simple = written.limit_denominator(10**6)

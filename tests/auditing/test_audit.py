@@ -12,6 +12,7 @@ from deepvoting.auditing.sources import every_profile
 from deepvoting.axioms import AXIOMS, USUAL_AXIOMS, edits
 from deepvoting.axioms.base import Search
 from deepvoting.axioms.evaluator import losses
+from deepvoting.rules.lotteries import blend
 
 
 def test_a_finding_sums_up_the_losses_of_a_batch():
@@ -152,9 +153,13 @@ def test_memory_is_flat_in_the_number_of_profiles():
 def test_a_learned_rule_is_audited_like_any_other(learned_schulze):
     findings = dv.audit(learned_schulze, axioms=["neutrality", "participation"], size=300)
     assert findings["neutrality"].violations == 0
-    soft = findings["participation"]
-    assert soft.rate > soft.rates_above[0.1] > 0
-    assert soft.witness.violation > 0.1
+    assert findings["participation"].witness.violation > 0.1
+
+
+def test_slight_violations_are_told_from_large_ones():
+    soft = blend(dv.rule("schulze"), dv.rule("irv"), 0.05)
+    finding = dv.audit(soft, axioms="participation", size=300)["participation"]
+    assert finding.rate > finding.rates_above[0.1] > 0
 
 
 def test_an_mlp_is_spared_clones_unless_they_are_asked_for(learned_mlp):

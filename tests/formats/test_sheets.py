@@ -181,7 +181,9 @@ def test_scaled_counts_are_pointed_out(read_file):
 
 
 def test_scores_and_decimal_weights(read_file):
-    profile = read_file("A;B;C;weight\n5;0;5;0,5\n;2,5;-1;1,25\n", cells="scores").profile
+    profile = read_file(
+        "A;B;C;weight\n5;0;5;0,5\n;2,5;-1;1,25\n", cells="scores", missing="last"
+    ).profile
     assert profile == dv.Profile.from_rankings([[{"A", "C"}, "B"], ["B", "C"]], [2, 5])
 
 

@@ -21,7 +21,7 @@ SMALL = {"candidates": 4, "voters": (4, 9), "culture": "impartial", "progress": 
 
 @pytest.fixture(scope="module")
 def tuned(learned_schulze):
-    settings = SMALL | {"candidates": 5, "steps": 400}
+    settings = SMALL | {"candidates": 5, "steps": 800}
     return dv.tune(learned_schulze, {"participation": 5}, keep=["condorcet", "pareto"], **settings)
 
 

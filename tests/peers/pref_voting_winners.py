@@ -17,6 +17,13 @@ NAMES = {
     "black": "blacks",
     "ranked_pairs": "ranked_pairs_tb",
     "leximin": "leximax",
+    "coombs": "coombs_tb",
+    "baldwin": "baldwin_tb",
+    "nanson": "strict_nanson",
+    "benham": "benham_tb",
+    "smith_set": "top_cycle",
+    "uncovered_set": "uc_gill",
+    "scoring:5,3,1/2": "scoring_rule",
 }
 
 
@@ -31,8 +38,12 @@ def profile_of(ranks):
 
 
 def winners(rule, profile):
-    options = {"tie_breaker": list(profile.candidates)[::-1]} if rule == "irv" else {}
-    return [int(winner) for winner in getattr(methods, NAMES[rule])(profile, **options)]
+    options = {}
+    if rule in ("irv", "coombs", "baldwin", "benham"):
+        options = {"tie_breaker": list(profile.candidates)[::-1]}
+    elif rule.startswith("scoring:"):
+        options = {"score": lambda m, rank: [10, 6, 1, *[0] * m][rank - 1]}
+    return [int(winner) for winner in getattr(methods, NAMES.get(rule, rule))(profile, **options)]
 
 
 job = json.load(sys.stdin)

@@ -27,6 +27,7 @@ class Source:
 
 def given(profile: Profile, name: str | None = None) -> Source:
     """One election, or a batch that stands for a sample."""
+    profile.require_positions("an audit")
     m = len(profile.candidates)
     if not profile.batch_shape:
         profile = profile.merged()

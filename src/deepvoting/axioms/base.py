@@ -8,7 +8,8 @@ import numpy as np
 
 from deepvoting.arrays import Array, Floats, Integers
 from deepvoting.axioms.edits import Edit
-from deepvoting.profile import Profile, ballot_text, tiers_of
+from deepvoting.ballots import ballot_text, tiers_of
+from deepvoting.profile import Profile
 
 # A NumPy array in an audit, and a JAX array in training.
 Tensor: TypeAlias = Any

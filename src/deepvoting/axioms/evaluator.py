@@ -8,7 +8,7 @@ from deepvoting.arrays import Floats, Integers
 from deepvoting.axioms.base import Axiom, Cases, Search
 from deepvoting.axioms.edits import Edit, VoterEdit
 from deepvoting.errors import DeepVotingError
-from deepvoting.kernels import chunks, spread
+from deepvoting.kernels import spread
 from deepvoting.profile import Profile
 from deepvoting.rules import BallotRule, EmbeddingRule, Rule
 
@@ -70,9 +70,7 @@ def _measure(
         edit.is_cheap_for(rule.embedding, batch) for edit in cases.edits
     )
     elements_each = m * m if by_difference else (ballots + m) * m
-    if rule.threads:
-        return np.concatenate(spread(measure, len(cases), elements_each), axis=1)
-    return np.concatenate([measure(rows) for rows in chunks(len(cases), elements_each)], axis=1)
+    return np.concatenate(spread(measure, len(cases), elements_each, threads=rule.threads), axis=1)
 
 
 def _lotteries_after(

@@ -8,7 +8,7 @@ from deepvoting.arrays import Bools, Integers
 from deepvoting.axioms.base import Axiom, Cases, Search, Story, Tensor, listed
 from deepvoting.embeddings import pairwise_wins
 from deepvoting.profile import Profile
-from deepvoting.rules.pairwise import condorcet_positions, smith_sets
+from deepvoting.rules.majority import condorcet_positions, margins_of, smith_sets
 
 
 def exclusion(
@@ -42,7 +42,7 @@ def the_condorcet_loser(wins: Integers) -> Bools:
 
 
 def outside_the_smith_set(wins: Integers) -> Bools:
-    return ~smith_sets(wins)
+    return ~smith_sets(margins_of(wins))
 
 
 def pareto_dominated(wins: Integers) -> Bools:

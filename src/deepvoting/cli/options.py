@@ -53,3 +53,12 @@ def voter_range(text: str | None) -> int | tuple[int, int] | None:
     if not (match := re.fullmatch(r"([0-9]{1,20})(?:(?:\.\.|-)([0-9]{1,20}))?", text.strip())):
         raise DeepVotingError(f"--voters takes a number or a range like 8..13, not {text!r}")
     return (int(match[1]), int(match[2])) if match[2] else int(match[1])
+
+
+def weighted(text: str) -> tuple[str, float | None]:
+    """Read `NAME=WEIGHT`, or `NAME` alone."""
+    name, has_weight, weight = text.rpartition("=")
+    try:
+        return (name, float(weight)) if has_weight else (text, None)
+    except ValueError:
+        raise DeepVotingError(f"the weight of {name} must be a number, not {weight!r}") from None

@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from deepvoting.cli.options import weighted
+
 _TEXT: Any = str | None
 _TEXTS: Any = list[str] | None
 
@@ -45,23 +47,41 @@ _OPTIONS = {
     "question": (_TEXT, "--question", "TEXT", "Count the question whose header holds this."),
     "ignore": (_TEXTS, "--ignore", "COLUMN", "A column to leave out, by header or number."),
     "sheet": (_TEXT, "--sheet", "NAME", "The sheet of a workbook."),
+    "candidates": (
+        _TEXT,
+        "--candidates",
+        "rows|columns|HEADER",
+        "Where a table of scores has its candidates.",
+    ),
+    "missing": (_TEXT, "--missing", "last|unknown", "What a missing score or rank means."),
+    "lower_is_better": (
+        _TEXTS,
+        "--lower-is-better",
+        "TASK",
+        "A task whose best score is the lowest, or all.",
+    ),
+    "tolerance": (float | None, "--tolerance", "GAP", "Scores this near the best of a group tie."),
+    "weights": (_TEXTS, "--weight", "TASK=WEIGHT", "How much a task counts; the others count 1."),
 }
 
 
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command these options. It gets those that were set as its argument `reading`."""
+    signature = inspect.signature(command)
+    options = {name: each for name, each in _OPTIONS.items() if name not in signature.parameters}
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in _OPTIONS}
+        given = {name: arguments.pop(name) for name in options}
         reading = {name: value for name, value in given.items() if value not in (None, [])}
         if "scores" in reading:
             reading["cells"] = "scores" if reading.pop("scores") else "ranks"
+        if "weights" in reading:
+            reading["weights"] = dict(map(weighted, reading["weights"]))
         command(**arguments, reading=reading)
 
-    signature = inspect.signature(command)
     parameters = [p for p in signature.parameters.values() if p.name != "reading"]
-    for name, (kind, flag, metavar, text) in _OPTIONS.items():
+    for name, (kind, flag, metavar, text) in options.items():
         annotation = Annotated[kind, typer.Option(flag, metavar=metavar, help=text)]  # type: ignore[valid-type]
         parameters.append(
             inspect.Parameter(

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 import typer
 
 from deepvoting.catalog import RuleLike
-from deepvoting.cli.options import BallotFile, Json, Plugins
+from deepvoting.cli.options import BallotFile, Json, Plugins, Seed
 from deepvoting.cli.reading import with_reading_options
-from deepvoting.counting.tally import tally
+from deepvoting.counting.tally import tally, usual_rules
 from deepvoting.errors import DeepVotingError
 from deepvoting.files import check_output
 from deepvoting.formats import read_election
-from deepvoting.reports.tally import tally_report
+from deepvoting.reports.ranking import interval_plot, ranking_csv
+from deepvoting.reports.tally import reading_lines, tally_report
 from deepvoting.reports.terminal import note, plain, show, show_json
 from deepvoting.rules import BASIC_RULES
 
@@ -48,6 +49,14 @@ def run(
     draw: Annotated[
         int | None, typer.Option(metavar="SEED", help="Draw a winner where a lottery is split.")
     ] = None,
+    ranking: Annotated[bool, typer.Option("--ranking", help="Rank all candidates.")] = False,
+    bootstrap: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Resample the voters N times, to see how sure ranks are."),
+    ] = None,
+    seed: Seed = 0,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the bootstrap.")] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the ranking as CSV.")] = False,
     as_json: Json = False,
     plugins: Plugins = None,
     *,
@@ -56,14 +65,39 @@ def run(
     """Count an election under several rules, side by side."""
     if not rules and (html or compare):
         raise DeepVotingError("--html and --compare need the official rule, as in --rule irv")
+    if as_csv and as_json:
+        raise DeepVotingError("choose one of --csv and --json")
+    if plot and bootstrap is None:
+        raise DeepVotingError("--plot draws a bootstrap; add --bootstrap 1000")
+    inputs: list[str | Path] = [file, *(rules or []), *(plugins or [])]
     if html:
-        check_output(html, inputs=[file, *(rules or []), *(plugins or [])])
-    chosen: list[RuleLike] = [*(rules or []), *(BASIC_RULES if compare else ())]
-    result = tally(read_election(file, **reading), chosen, tie_break=tie_break, draw=draw)
-    if as_json:
+        check_output(html, inputs)
+    if plot:
+        from deepvoting.reports.plots import check_plot
+
+        check_plot(plot, inputs)
+    election = read_election(file, **reading)
+    chosen: list[RuleLike] = [*(rules or []), *(usual_rules(election.profile) if compare else ())]
+    result = tally(
+        election,
+        chosen,
+        tie_break=tie_break,
+        draw=draw,
+        ranking=ranking or as_csv,
+        bootstrap=bootstrap,
+        seed=seed,
+    )
+    if as_csv:
+        for line in reading_lines(result):
+            note(plain(line, "dim"))
+        print(ranking_csv(result), end="")
+    elif as_json:
         show_json(result.to_dict(explain=explain, compare=compare))
     else:
         show(tally_report(result, explain=explain, compare=compare))
     if html:
         result.save_html(html)
         note(plain(f"Saved {html}."))
+    if plot:
+        interval_plot(result, plot)
+        note(plain(f"Saved {plot}."))

@@ -18,6 +18,7 @@ from deepvoting.cli.options import (
     TrainingSizes,
     Voters,
     voter_range,
+    weighted,
 )
 from deepvoting.errors import DeepVotingError
 from deepvoting.files import check_output
@@ -64,7 +65,7 @@ def run(
     culture = catalog.culture(cultures) if cultures else None
     inputs: list[str | Path] = [rule, *(plugins or []), *(culture.files if culture else [])]
     settings: dict[str, Any] = {
-        "axioms": dict(map(_weighted, axioms)),
+        "axioms": dict(map(weighted, axioms)),
         "keep": keep or (),
         "culture": culture,
         "candidates": candidates or None,
@@ -91,11 +92,3 @@ def run(
     else:
         show(report)
     note(plain(f"Saved {out or sweep}."))
-
-
-def _weighted(text: str) -> tuple[str, float | None]:
-    name, has_weight, weight = text.partition("=")
-    try:
-        return name, float(weight) if has_weight else None
-    except ValueError:
-        raise DeepVotingError(f"the weight of {name} must be a number, not {weight!r}") from None

@@ -10,12 +10,16 @@ import numpy as np
 from deepvoting.arrays import Array, Integers
 from deepvoting.counting import ties
 from deepvoting.counting.outcomes import until_majority
+from deepvoting.counting.ranking import tiers
 from deepvoting.counting.ties import TieBreak
-from deepvoting.embeddings import first_places, pairwise_wins, weighted_tournament
+from deepvoting.embeddings import first_places, weighted_tournament
 from deepvoting.profile import Profile
 from deepvoting.rules import RULES, Rule, pairwise
 from deepvoting.rules.elimination import Round
+from deepvoting.rules.locking import locked_order
+from deepvoting.rules.majority import condorcet_winners
 from deepvoting.rules.pairwise import PairwiseRule
+from deepvoting.rules.paths import strongest_paths
 
 _MOST_PAIRS = 30
 
@@ -89,10 +93,12 @@ def _margins(rule: Rule, profile: Profile) -> Integers:
 
 
 def _chances(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:
-    chances = (100 * rule(profile)).round(2).tolist()
-    return [
-        _standings("Chances", "This rule gives each candidate a chance.", profile, "%", chances)
-    ]
+    text = "This rule gives each candidate a chance."
+    if not rule.meets_tie:
+        return [_standings("Chances", text, profile, "%", (100 * rule(profile)).round(2).tolist())]
+    ranking = tiers(rule, profile, tie_break)
+    rows = [[name, str(rank)] for rank, (name,) in enumerate(ranking, start=1)]
+    return [Section("Ranking", f"The rule: {rule.summary}.", ["candidate", "rank"], rows)]
 
 
 def _plurality(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:
@@ -103,6 +109,9 @@ def _plurality(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Sectio
 
 
 def _borda(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:
+    if profile.unranked == "unknown":
+        sums, text = _margins(rule, profile).sum(axis=1).tolist(), "The largest sum wins."
+        return [_standings("Sums of head-to-head margins", text, profile, "sum", sums)]
     pairs = int(profile.voters) * (len(profile.candidates) - 1)
     points = [Fraction(pairs + lead, 2) for lead in _margins(rule, profile).sum(axis=1).tolist()]
     text = "A ballot gives a point for each rival ranked lower, and half for each ranked level."
@@ -111,14 +120,14 @@ def _borda(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:
 
 def _copeland(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:
     rivals = len(profile.candidates) - 1
-    scores = pairwise.copeland.scores(profile.flat().derived(pairwise_wins))[0].tolist()
+    scores = pairwise.copeland.scores(profile.flat())[0].tolist()
     points = [Fraction(rivals + score, 2) for score in scores]
     text = "The most head-to-head wins win. A draw counts half."
     return [_standings("Head-to-head wins", text, profile, "wins", points)]
 
 
 def _black(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:
-    if pairwise.condorcet_winners(profile) < 0:
+    if condorcet_winners(profile) < 0:
         return _borda(rule, profile, tie_break)
     return _copeland(rule, profile, tie_break)
 
@@ -141,14 +150,13 @@ def _schulze(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]
         "The strongest chain of victories from the row's candidate to the column's, which is as "
         "strong as its weakest link. A star marks the stronger direction. The unbeaten win."
     )
-    return [
-        _matrix("Strongest paths", text, profile, pairwise.strongest_paths(_margins(rule, profile)))
-    ]
+    paths = strongest_paths(_margins(rule, profile)[None])[0]
+    return [_matrix("Strongest paths", text, profile, paths)]
 
 
 def _ranked_pairs(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:
     margins, names = _margins(rule, profile), profile.candidates
-    place = {a: k for k, a in enumerate(pairwise.locked_order(margins, tie_break.order))}
+    place = {a: k for k, a in enumerate(locked_order(margins, tie_break.order))}
     pairs = [pair for level in ties.equal_margins(margins) for pair in level]
     text = "Victories are locked in from the largest down, unless they would close a cycle."
     if len(pairs) > _MOST_PAIRS:

@@ -7,11 +7,13 @@ import numpy as np
 from deepvoting.arrays import Floats
 from deepvoting.axioms.base import listed
 from deepvoting.counting import ties
+from deepvoting.counting.ranking import Bootstrap
 from deepvoting.counting.ties import Search, TieBreak
 from deepvoting.profile import Profile
 from deepvoting.rules import Rule
 from deepvoting.rules.elimination import Round, irv
-from deepvoting.rules.pairwise import PairwiseRule, locked_order, ranked_pairs, ranked_pairs_wv
+from deepvoting.rules.locking import locked_order, ranked_pairs, ranked_pairs_wv
+from deepvoting.rules.pairwise import PairwiseRule
 
 # A lottery is split when its likeliest candidate has less than this, or has to share the win.
 _DECISIVE = 0.99
@@ -32,6 +34,8 @@ class Outcome:
     drawn: str | None = None  # The winner of the draw, if there was one.
     teacher: str | None = None  # For a learned rule, its teacher's key among the results.
     agrees_with_teacher: bool | None = None
+    ranking: list[list[str]] | None = None  # Tiers, best first, if they were asked for.
+    bootstrap: Bootstrap | None = None
 
     @property
     def is_split(self) -> bool:
@@ -52,6 +56,8 @@ def outcome(rule: Rule, profile: Profile, tie_break: TieBreak) -> Outcome:
         return _runoff(profile, tie_break)
     if isinstance(rule, PairwiseRule) and rule in (ranked_pairs, ranked_pairs_wv):
         return _ranked_pairs(rule, profile, tie_break)
+    if rule.meets_tie and rule.meets_tie(profile):
+        return _by_listing(rule, profile, tie_break)
     lottery, names = rule(profile), profile.candidates
     winners = np.flatnonzero(rule.winning(lottery)).tolist()
     # A tie-break settles a tie, and leaves alone a lottery whose chances differ.
@@ -62,6 +68,19 @@ def outcome(rule: Rule, profile: Profile, tie_break: TieBreak) -> Outcome:
         return _resolute(profile, first, Search(0), [tie])
     chosen = [names[a] for a in winners]
     return Outcome(_by_name(profile, lottery), chosen, chosen)
+
+
+def _by_listing(rule: Rule, profile: Profile, tie_break: TieBreak) -> Outcome:
+    """For a rule that met a tie along the way, and settled it for the candidate listed earlier."""
+    order = tie_break.order or list(range(len(profile.candidates)))
+    winner, search = (
+        order[rule(profile.restrict(order)).argmax()],
+        ties.listed_winners(rule, profile),
+    )
+    if not tie_break.order:
+        return _resolute(profile, winner, search, [])
+    settled = f"A tie along the way is settled by {tie_break.description}."
+    return _resolute(profile, winner, Search(0), [settled] if len(search.winners) > 1 else [])
 
 
 def _runoff(profile: Profile, tie_break: TieBreak) -> Outcome:

@@ -1,17 +1,19 @@
-"""Ties along the way in IRV and Ranked Pairs: settling them, and seeing whether they matter."""
+"""Ties along the way in rules such as IRV: settling them, and seeing whether they matter."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, islice, permutations
 
 import numpy as np
 
 from deepvoting.arrays import Bools, Integers
 from deepvoting.errors import DeepVotingError, check_seed, unknown
 from deepvoting.formats.names import key
+from deepvoting.kernels import spread
 from deepvoting.profile import Profile
+from deepvoting.rules import Rule
 from deepvoting.rules.elimination import Round, irv_rounds
-from deepvoting.rules.pairwise import smith_sets
+from deepvoting.rules.majority import smith_sets
 
 # The other ways of breaking ties that a count may try, in elections recounted and in their ranks.
 MOST_TRIES = 2_000
@@ -107,8 +109,30 @@ def still_tied(current: Round, past: Sequence[Round], tie_break: TieBreak) -> li
     return tied
 
 
+def _recounts_allowed(profile: Profile) -> int:
+    ballots, m = profile.ranks.shape
+    return min(MOST_TRIES, max(20, _MOST_RANKS_RECOUNTED // ((ballots + m * m) * m)))
+
+
+def listed_winners(rule: Rule, profile: Profile) -> Search:
+    """Who wins with the candidates listed in other orders: in all of them, or in a sample."""
+    m, tries = len(profile.candidates), _recounts_allowed(profile)
+    listings = np.array(list(islice(permutations(range(m)), tries + 1)))
+    if not (is_complete := len(listings) <= tries):
+        listings = np.random.default_rng(0).permuted(listings, axis=1)
+
+    def winners(part: slice) -> Integers:
+        lotteries = rule.decide_among(
+            profile.flat(), np.zeros(len(listings[part]), np.int64), listings[part]
+        )
+        return listings[part][lotteries > 0]
+
+    found = np.concatenate(spread(winners, len(listings), profile.ranks.size + m * m))
+    return Search(0, set(found.tolist()), is_complete)
+
+
 def irv_winners(profile: Profile, rounds: list[Round], tie_break: TieBreak) -> Search:
-    search = Search(min(MOST_TRIES, max(20, _MOST_RANKS_RECOUNTED // max(1, profile.ranks.size))))
+    search = Search(_recounts_allowed(profile))
     seen: set[object] = set()
     paths = [(rounds, 0)]
     while paths:
@@ -137,7 +161,7 @@ def _could_matter(current: Round) -> bool:
 
 def ranked_pairs_winners(margins: Integers) -> Search:
     """Try the orders of equal margins. Only the Smith set can win, and only its pairs matter."""
-    smith = np.flatnonzero(smith_sets(margins[None].clip(min=0))[0])
+    smith = np.flatnonzero(smith_sets(margins[None])[0])
     margins = margins[np.ix_(smith, smith)]
     levels = list(equal_margins(margins))
     search, seen = Search(MOST_TRIES * 5 // max(1, len(smith) // 10) ** 2), set[bytes]()

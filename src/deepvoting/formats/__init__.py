@@ -1,18 +1,19 @@
 """Ballot files, from and to `Profile`."""
 
 import hashlib
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from deepvoting.errors import DeepVotingError, unknown
+from deepvoting.errors import DeepVotingError
 from deepvoting.files import PathLike, decoded, read_bytes, write_atomically
-from deepvoting.formats import abif, blt, preflib, sheets, table
+from deepvoting.formats import abif, blt, preflib, scores, sheets, table
 from deepvoting.formats.election import Election, ReadOptions
 from deepvoting.formats.lines import naming_file, quoted, text_of
 from deepvoting.profile import Profile, check_profile
@@ -46,17 +47,30 @@ def read_election(source: PathLike | Any, **options: Any) -> Election:
 
     `options` are the fields of `ReadOptions`.
     """
-    known = [option.name for option in fields(ReadOptions)]
-    for name in options.keys() - known:
-        raise unknown("option", name, known)
-    chosen = ReadOptions(**options)
+    chosen = ReadOptions.of(options)
     if hasattr(source, "columns"):
-        return replace(sheets.from_table(table.from_frame(source), chosen), options=chosen)
-    content, path = read_bytes(source), Path(source)
-    with naming_file(source):
-        election = _parse(content, path, chosen)
-    digest = hashlib.sha256(content).hexdigest()
-    return replace(election, source=path.name, sha256=digest, options=chosen)
+        election = sheets.from_table(table.from_frame(source), chosen)
+    else:
+        content, path = read_bytes(source), Path(source)
+        with naming_file(source):
+            election = _parse(content, path, chosen)
+        election = replace(election, source=path.name, sha256=hashlib.sha256(content).hexdigest())
+    if (chosen.weights or chosen.lower_is_better or chosen.tolerance) and not (
+        election.had_scores and election.read_as.startswith("a table")
+    ):
+        raise DeepVotingError("--weight, --lower-is-better and --tolerance need a table of scores")
+    return replace(election, profile=chosen.applied_to(election.profile), options=chosen)
+
+
+def read_scores(source: Any, candidates: Any = None, **options: Any) -> Profile:
+    """`Profile.from_scores` documents this."""
+    if options.get("lower_is_better") is True:
+        options["lower_is_better"] = scores.EVERY_TASK
+    if hasattr(source, "columns") or isinstance(source, str | os.PathLike):
+        if not isinstance(candidates, str | None):
+            raise DeepVotingError('a table names its candidates; say "rows" or "columns"')
+        return read_ballots(source, cells="scores", candidates=candidates, **options)
+    return scores.from_array(source, candidates, **options)
 
 
 def read_ballots(source: PathLike | Any, **options: Any) -> Profile:
@@ -90,6 +104,10 @@ def write_ballots(
     election, path = ballots if isinstance(ballots, Election) else Election(ballots), Path(path)
     check_profile(election.profile)
     election.profile.require_single("a ballot file")
+    if election.profile.unranked == "unknown":
+        raise DeepVotingError(
+            f"{path}: a ballot file puts the unranked last, and here they are unknown"
+        )
     if not (target := FORMATS.get(path.suffix.lower())):
         raise DeepVotingError(f"{path}: end the name in {', '.join(FORMATS)}")
     if old_layout and target is _PREFLIB:

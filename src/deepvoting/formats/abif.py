@@ -9,12 +9,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from deepvoting.ballots import tiers_of
 from deepvoting.errors import DeepVotingError
 from deepvoting.formats.election import Election, ReadOptions
 from deepvoting.formats.lines import NUMBER, Line, LineError, filled_lines, quoted
 from deepvoting.formats.marks import Marks, check_dimensions, repaired
 from deepvoting.formats.names import key, roster, tidy
-from deepvoting.profile import tiers_of
 
 _NAME = r'\[[^\]]*+\]|"[^"]*+"|[^\s\[\]"#>=,/:]++(?:\ ++[^\s\[\]"#>=,/:]++)*+'
 _DECLARATION = re.compile(rf"=\s*+({_NAME})\s*+:\s*+({_NAME})\s*+(?:#.*)?")

@@ -9,12 +9,12 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from deepvoting.ballots import tiers_of
 from deepvoting.errors import DeepVotingError
 from deepvoting.formats.election import Election, ReadOptions
 from deepvoting.formats.lines import NUMBER, Line, LineError, check_size, filled_lines, quoted
 from deepvoting.formats.marks import Marks, repaired
 from deepvoting.formats.names import tidy
-from deepvoting.profile import tiers_of
 
 _SIZES = re.compile(rf"({NUMBER})\s+({NUMBER})")
 _WITHDRAWN = re.compile(rf"(?:-{NUMBER}\s*+)++")

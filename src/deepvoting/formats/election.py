@@ -1,10 +1,11 @@
 """What reading a ballot file takes, and what it gives."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from deepvoting.errors import unknown
+from deepvoting.errors import DeepVotingError, check_number, unknown
+from deepvoting.limits import MAX_VOTERS
 from deepvoting.profile import Profile
 
 Layout = Literal["rank_columns", "candidate_columns", "one_cell", "marks"]
@@ -27,6 +28,18 @@ class ReadOptions:
     question: str = ""
     ignore: Sequence[str] = ()
     sheet: str = ""
+    missing: Literal["auto", "last", "unknown"] = "auto"
+    candidates: str = ""
+    lower_is_better: Sequence[str] = ()
+    tolerance: float = 0
+    weights: Mapping[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "ReadOptions":
+        known = [option.name for option in fields(cls)]
+        for name in options.keys() - known:
+            raise unknown("option", name, known)
+        return cls(**{name: value for name, value in options.items() if value is not None})
 
     def __post_init__(self) -> None:
         for name, kind in get_type_hints(ReadOptions).items():
@@ -35,8 +48,19 @@ class ReadOptions:
                 if (choice := str(value).lower().replace("-", "_")) not in get_args(kind):
                     raise unknown(f"choice for {name}:", value, get_args(kind))
                 object.__setattr__(self, name, choice)
-            elif kind is not str and isinstance(value, str):
-                object.__setattr__(self, name, [value])
+            elif get_origin(kind) is Sequence:
+                items = [value] if isinstance(value, str | int) else value
+                object.__setattr__(self, name, [str(item) for item in items])
+        check_number("the tolerance", self.tolerance, 0, 1e300)
+        if not isinstance(self.weights, Mapping):
+            raise DeepVotingError("weights must map the names of tasks to numbers")
+        for task, weight in self.weights.items():
+            check_number(f"the weight of {task}", weight, 0, MAX_VOTERS)
+        if self.cells == "auto" and any([self.candidates, self.lower_is_better, self.tolerance]):
+            object.__setattr__(self, "cells", "scores")
+
+    def applied_to(self, profile: Profile) -> Profile:
+        return profile if self.missing == "auto" else profile.with_unranked(self.missing)
 
     def stated(self) -> dict[str, Any]:
         """What a recount needs: the treatments, and any other option that was set."""
@@ -71,7 +95,7 @@ class Election:
     had_scores: bool = False
     source: str = ""
     sha256: str = ""
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = field(default_factory=ReadOptions)
 
     def how_read(self) -> list[str]:
         """The reading, in sentences. They name no voter, and no column that is not a ballot's."""

@@ -70,3 +70,8 @@ def check_size(line: Line | int, m: int) -> int:
 def quoted(text: str) -> str:
     """The start of a user's text, for a message."""
     return repr(text if len(text) <= 40 else f"{text[:40]}...")
+
+
+def some_quoted(names: list[str]) -> str:
+    more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
+    return ", ".join(map(quoted, names[:8])) + more

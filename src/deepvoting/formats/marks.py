@@ -75,7 +75,10 @@ def repaired(
             np.minimum.at(best.reshape(-1), row * m + candidate, place.astype(np.int16))
 
     ranks = ranks_from_levels(best, unranked=places)
-    profile = Profile._trusted(ranks, counts_from_weights(counts, (rows,)), tuple(names))
+    whole = counts_from_weights(counts, (rows,))
+    profile = Profile._trusted(
+        ranks, whole, tuple(names), weighted=not np.array_equal(whole, counts)
+    )
     faults = {
         "a skipped rank": is_skip,
         "a repeated candidate": is_repeat,
@@ -84,7 +87,7 @@ def repaired(
     election = accounted(
         profile, options, {what: np.asarray(at.any(axis=1)) for what, at in faults.items()}
     )
-    if np.array_equal(profile.counts, counts):
+    if not profile.is_weighted:
         return election
     scaled = "Decimal counts are scaled up to whole numbers, and so are the voters."
     return replace(election, notes=(*election.notes, scaled))

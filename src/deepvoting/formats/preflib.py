@@ -8,12 +8,13 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from deepvoting.ballots import tiers_of
 from deepvoting.errors import DeepVotingError
 from deepvoting.formats.election import Election, ReadOptions
 from deepvoting.formats.lines import NUMBER, Line, LineError, check_size, filled_lines
 from deepvoting.formats.marks import accounted, check_dimensions
 from deepvoting.limits import MAX_VOTERS
-from deepvoting.profile import Profile, tiers_of
+from deepvoting.profile import Profile
 from deepvoting.ranks import empty_ranks
 
 KINDS = ("soc", "soi", "toc", "toi")

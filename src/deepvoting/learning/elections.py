@@ -12,7 +12,7 @@ from deepvoting.learning.card import Training
 from deepvoting.limits import MAX_TRAINING_VOTERS
 from deepvoting.profile import Profile
 from deepvoting.rules import Rule
-from deepvoting.rules.pairwise import condorcet_winners
+from deepvoting.rules.majority import condorcet_winners
 
 DEFAULT_CULTURE = models.mixed()
 

@@ -18,7 +18,7 @@ from deepvoting.learning.learned_rule import LearnedRule
 from deepvoting.learning.training import Progress, Schedule, train
 from deepvoting.limits import MAX_TRAINING_CANDIDATES
 from deepvoting.profile import Profile
-from deepvoting.rules import RULES, Rule
+from deepvoting.rules import Rule, is_listed
 
 _L1_FROM = 0.85
 _REPEATS = 1 / 3
@@ -74,7 +74,7 @@ def blank_student(
     student = NETWORKS[network].network_class.untrained(sizes, embedding.pairwise, neutral, rng)
     card = Card(
         teacher=teacher.name,
-        teacher_is_listed=RULES.get(teacher.name) is teacher,
+        teacher_is_listed=is_listed(teacher),
         embedding=embedding.name,
         network=network,
         made_by=f"deepvoting {version('deepvoting')}",

@@ -9,7 +9,8 @@ from deepvoting.files import PathLike
 from deepvoting.learning import inference, storage
 from deepvoting.learning.card import Card
 from deepvoting.learning.network import Network
-from deepvoting.rules import RULES, EmbeddingRule, Rule
+from deepvoting.profile import Profile
+from deepvoting.rules import EmbeddingRule, Rule, listed_rule
 
 
 class LearnedRule(EmbeddingRule):
@@ -30,7 +31,7 @@ class LearnedRule(EmbeddingRule):
     @classmethod
     def load(cls, path: PathLike) -> "LearnedRule":
         embedding, network, card = storage.read(path)
-        teacher = RULES.get(card.teacher) if card.teacher_is_listed else None
+        teacher = listed_rule(card.teacher) if card.teacher_is_listed else None
         return cls(str(path), embedding, network, card, teacher)
 
     def save(self, path: PathLike) -> None:
@@ -41,6 +42,10 @@ class LearnedRule(EmbeddingRule):
         """A network gives everyone some chance, so winners have at least half the best one."""
         is_winner: Bools = lotteries >= lotteries.max(axis=-1, keepdims=True) / 2
         return is_winner
+
+    def merits(self, batch: Profile) -> Array | None:
+        """A network for one size cannot count again without the winners, so its chances rank."""
+        return self.decide_batch(batch).round(12) if self.only_size else None
 
     def _decide(self, matrices: Array) -> Floats:
         m = matrices.shape[-1]

@@ -9,7 +9,7 @@ from rich.table import Table
 
 from deepvoting.auditing.findings import THRESHOLDS, Finding, Interval
 from deepvoting.auditing.witnesses import Witness
-from deepvoting.profile import ballot_text
+from deepvoting.ballots import ballot_text
 from deepvoting.reports.terminal import number, plain, table
 
 Findings: TypeAlias = Mapping[str, Mapping[str, Finding]]

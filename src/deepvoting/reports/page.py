@@ -1,19 +1,22 @@
 """HTML: the page for an election's members, and tables for notebooks. All text is escaped."""
 
+from collections.abc import Mapping
 from importlib.metadata import version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from deepvoting.axioms.base import listed
+from deepvoting.ballots import ballot_text
 from deepvoting.counting.explanations import Section, shown_rounds
 from deepvoting.counting.tally import Tally
 from deepvoting.files import PathLike, write_atomically
-from deepvoting.profile import Profile, ballot_text
+from deepvoting.profile import Profile
 from deepvoting.reports import charts
 from deepvoting.reports.tally import (
     NO_PARADOX,
     condorcet_text,
     is_tie,
+    reading_lines,
     remarks,
     size_text,
     winners_text,
@@ -40,6 +43,7 @@ def write_page(tally: Tally, path: PathLike) -> None:
     nodes, arrows = charts.majority_graph(profile)
     page = _TEMPLATES.get_template("page.html").render(
         election=election,
+        reading=reading_lines(tally),
         rule=rule,
         headline=_headline(tally),
         size=size_text(tally),
@@ -58,9 +62,7 @@ def write_page(tally: Tally, path: PathLike) -> None:
             "Tie-break": tally.tie_break.text(profile),
             "Draw": "none" if tally.draw is None else f"seed {tally.draw}",
             **{
-                option.replace("_", " ").capitalize(): value
-                if isinstance(value, str)
-                else ", ".join(value)
+                option.replace("_", " ").capitalize(): _option_text(value)
                 for option, value in election.options.stated().items()
             },
             "File": election.source or "none",
@@ -110,3 +112,9 @@ def _headline(tally: Tally) -> str:
     return (
         f"A lottery: {winners_text(outcome)}" if outcome.is_split else f"{outcome.winners[0]} wins"
     )
+
+
+def _option_text(value: object) -> str:
+    if isinstance(value, Mapping):
+        value = [f"{name}={each}" for name, each in value.items()]
+    return ", ".join(value) if isinstance(value, list) else str(value)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from rich.cells import cell_len
 from rich.console import Group, RenderableType
 
 from deepvoting.axioms.base import listed
-from deepvoting.counting.explanations import Section
 from deepvoting.counting.outcomes import Outcome
 from deepvoting.counting.tally import Tally
-from deepvoting.reports.terminal import console, counted, plain, table
+from deepvoting.reports.ranking import ranking_parts
+from deepvoting.reports.sections import section_parts
+from deepvoting.reports.terminal import counted, plain, table
 
 _WORTH_SHOWING = 0.005
-_LONGEST_LABEL = 30
+_MOST_PAIRS_SHOWN = 10
 
 NO_PARADOX = "The search found no paradox, and no group who gain by staying home."
 
@@ -20,7 +20,7 @@ NO_PARADOX = "The search found no paradox, and no group who gain by staying home
 def tally_report(tally: Tally, *, explain: bool = False, compare: bool = False) -> Group:
     election = tally.election
     parts: list[RenderableType] = [plain(f"{election.source}: {size_text(tally)}", "bold")]
-    parts += [plain(line, "dim") for line in election.how_read()]
+    parts += [plain(line, "dim") for line in reading_lines(tally)]
     parts += [plain(election.warning, "bold")] if election.warning else []
     has_draw = any(outcome.drawn for outcome in tally.results.values())
     rows = table("rule", "winner", *(["drawn"] if has_draw else []))
@@ -31,18 +31,29 @@ def tally_report(tally: Tally, *, explain: bool = False, compare: bool = False) 
     for name, outcome in tally.results.items():
         parts += [plain(f"{name}: {remark}") for remark in remarks(outcome)]
     parts += map(plain, _hints(tally))
+    parts += ranking_parts(tally) if tally.official.ranking else []
 
     if compare:
         official = next(iter(tally.results))
         parts += ["", plain(f"What an audit of {official} finds here", "bold")]
         parts += map(plain, tally.paradoxes(official) or [NO_PARADOX])
     if explain:
-        parts += _section(tally.head_to_head(), "")
+        parts += section_parts(tally.head_to_head())
         for name in tally.results:
             parts += [
-                part for one in tally.explanation(name) for part in _section(one, f"{name}: ")
+                part for one in tally.explanation(name) for part in section_parts(one, f"{name}: ")
             ]
     return Group(*parts)
+
+
+def reading_lines(tally: Tally) -> list[str]:
+    lines, pairs = tally.election.how_read(), tally.never_compared
+    if tally.election.profile.unranked == "unknown":
+        shown = "; ".join(map(" and ".join, pairs[:_MOST_PAIRS_SHOWN]))
+        more = "; --json lists the rest" if len(pairs) > _MOST_PAIRS_SHOWN else ""
+        which = f", counted as draws ({shown}{more})" if pairs else ""
+        lines.append(f"Pairs that were never compared: {len(pairs):,}{which}.")
+    return lines
 
 
 def size_text(tally: Tally) -> str:
@@ -94,27 +105,3 @@ def _hints(tally: Tally) -> Iterator[str]:
         yield "To settle a tie, give --tie-break an order of the candidates, or lot:SEED."
     if any(outcome.is_split for outcome in open_):
         yield "Where a lottery is split, --draw SEED draws one winner."
-
-
-def _section(section: Section, prefix: str) -> list[RenderableType]:
-    """A wide table is cut into several that fit the terminal."""
-    parts: list[RenderableType] = [
-        "",
-        plain(prefix + section.title, "bold"),
-        plain(section.text, "dim"),
-    ]
-    grid = [section.headings, *section.rows]
-    widths = [max(map(cell_len, column)) + 3 for column in zip(*grid, strict=True)]
-    room, bands = console().width - min(widths[0], _LONGEST_LABEL), [list[int]()]
-    for column in range(1, len(widths)):
-        if bands[-1] and sum(widths[k] for k in (*bands[-1], column)) > room:
-            bands.append([])
-        bands[-1].append(column)
-    for part in map(section.part, bands):
-        rows = table(*part.headings, numbers=tuple(part.headings[1:]))
-        for cells in rows.columns[1:]:
-            cells.no_wrap = True
-        for row in part.rows:
-            rows.add_row(*map(plain, row))
-        parts += ["", rows]
-    return parts

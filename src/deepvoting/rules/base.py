@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from deepvoting.arrays import Array, Bools, Floats, Integers
 from deepvoting.embeddings import Embedding
+from deepvoting.errors import check_integer
 from deepvoting.kernels import kernel
 from deepvoting.profile import Profile, check_profile
 
@@ -21,6 +23,10 @@ class Rule(ABC):
     takes_rough_ballots = True  # Else it learns from complete ballots without ties, by default.
     only_size: int | None = None  # The one number of candidates it takes, if it is so limited.
     teacher: "Rule | None" = None  # What a learned rule imitates, if that is at hand.
+
+    # Only for a rule that settles ties along the way in favour of the candidate listed earlier:
+    # whether the count of one election may have met such a tie.
+    meets_tie: Callable[[Profile], bool] | None = None
 
     def __init__(
         self, name: str, summary: str = "", preserved_by: tuple[Embedding, ...] = ()
@@ -40,6 +46,42 @@ class Rule(ABC):
     def winning(self, lotteries: Floats) -> Bools:
         """Which candidates count as winners in this rule's lotteries."""
         return lotteries > 0
+
+    def places(self, profile: Profile, top: int | None = None) -> Integers:
+        """How many candidates this rule ranks above each one, of shape `(..., m)`.
+
+        The ranking is the rule's own order if it has one, and else comes from removing the winners
+        and counting again. With `top`, those below the first `top` may be left tied.
+        """
+        check_profile(profile)
+        wanted = len(profile.candidates) if top is None else check_integer("top", top, 1, 10**9)
+
+        def place(batch: Profile) -> Integers:
+            merits = self.merits(batch)
+            if merits is None:
+                return self._places_by_removal(batch, wanted)
+            return np.asarray((merits[:, None] > merits[:, :, None]).sum(axis=2))
+
+        return profile.map(place, threads=self.threads)
+
+    def merits(self, batch: Profile) -> Array | None:
+        """Numbers `(elections, m)` that give the rule's own order, the highest first."""
+        return None
+
+    def decide_among(self, batch: Profile, elections: Integers, standing: Integers) -> Floats:
+        """The lotteries of these elections, each over its own row of `standing`."""
+        return self.decide_batch(batch[elections].among(standing))
+
+    def _places_by_removal(self, batch: Profile, top: int) -> Integers:
+        m = len(batch.candidates)
+        places, placed = np.full((len(batch), m), -1), np.zeros(len(batch), np.int64)
+        for above in range(min(top, m - 1)):
+            if len(rows := np.flatnonzero(placed == above)):
+                standing = np.nonzero(places[rows] < 0)[1].reshape(len(rows), -1)
+                wins = self.winning(self.decide_among(batch, rows, standing))
+                places[rows[:, None], standing] = np.where(wins, above, -1)
+                placed[rows] += wins.sum(axis=1)
+        return np.where(places < 0, placed[:, None], places)
 
     @abstractmethod
     def decide_batch(self, batch: Profile) -> Floats:
@@ -71,6 +113,22 @@ class BallotRule(Rule):
         return self.decide(batch)
 
 
+class ScoreRule(BallotRule):
+    """Elects the highest of the `scores` that it gives the candidates, and ranks by them."""
+
+    def __init__(
+        self, name: str, scores: Callable[[Profile], Array], summary: str, **settings: Any
+    ) -> None:
+        super().__init__(name, self._decide, summary, **settings)
+        self._scores = scores
+
+    def merits(self, batch: Profile) -> Array:
+        return self._scores(batch)
+
+    def _decide(self, batch: Profile) -> Floats:
+        return uniform_over_best(self._scores(batch))
+
+
 class EmbeddingRule(Rule):
     """A rule that reads only an embedding: `decide` maps `(elections, m, m)` to lotteries."""
 
@@ -87,6 +145,18 @@ class EmbeddingRule(Rule):
 
     def decide_batch(self, batch: Profile) -> Floats:
         return self.decide(batch.derived(self.embedding.compute))
+
+    def decide_among(self, batch: Profile, elections: Integers, standing: Integers) -> Floats:
+        if not self.embedding.restrictable:
+            return super().decide_among(batch, elections, standing)
+        return self.decide(cells_among(batch.derived(self.embedding.compute), elections, standing))
+
+
+def cells_among(matrices: Array, elections: Integers, candidates: Integers) -> Array:
+    """The part of each of these matrices that is about its own row of `candidates`."""
+    return np.asarray(
+        matrices[elections[:, None, None], candidates[..., None], candidates[:, None]]
+    )
 
 
 def uniform_over_best(scores: Array) -> Floats:

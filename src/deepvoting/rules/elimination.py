@@ -1,16 +1,41 @@
-"""Rules that drop one candidate at a time."""
+"""Rules that drop the weakest candidates round by round."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from deepvoting.arrays import Array, Bools, Floats, Integers
-from deepvoting.embeddings import SplitVotes
-from deepvoting.kernels import kernel, kernel_helper
+from deepvoting.embeddings import SplitVotes, pairwise_wins
 from deepvoting.profile import Profile
-from deepvoting.rules.base import BallotRule
+from deepvoting.rules.base import BallotRule, Rule, ScoreRule, uniform_over_best
+from deepvoting.rules.majority import margins_of, smith_sets
+from deepvoting.rules.pairwise import PairwiseRule
+from deepvoting.rules.rounds import (
+    ALL_BUT_TWO,
+    BELOW_AVERAGE,
+    CONDORCET_WINNER,
+    MAJORITY_WINNER,
+    NOBODY,
+    WEAKEST,
+    compare_favourites,
+    eliminate,
+)
+
+
+class _Procedure(NamedTuple):
+    """A count by first places, or by last places: the more of those, the weaker.
+
+    A vote is split among the standing candidates tied at the top of its ballot, and is exhausted
+    once all that it ranks are out. Of the equally weak, the last listed drops out.
+    """
+
+    drops: int = WEAKEST
+    crowns: int = NOBODY
+    by_last_places: bool = False
+    within_smith_set: bool = False
 
 
 class Round(NamedTuple):
@@ -33,7 +58,7 @@ def irv_rounds(election: Profile, standing: Sequence[int]) -> list[Round]:
     """The count of one election among these candidates, listed in this order."""
     if list(standing) != list(range(len(election.candidates))):
         election = election.restrict(standing)
-    _, trace, scale = _count(election.flat(), traced=True)
+    _, trace, scale = _count(election.flat(), _Procedure(), traced=True)
     left, rounds = dict(enumerate(standing)), []
     for *totals, loser in trace[0].tolist():
         rounds.append(Round({a: Fraction(totals[k], scale) for k, a in left.items()}, left[loser]))
@@ -41,136 +66,103 @@ def irv_rounds(election: Profile, standing: Sequence[int]) -> list[Round]:
     return rounds
 
 
-def _instant_runoff(batch: Profile) -> Floats:
-    """Drop the candidate with the fewest first places, the last listed if tied, until one is left.
-
-    A vote is split among the standing candidates tied at the top of its ballot, and is exhausted
-    once all that it ranks are out.
-    """
-    return _count(batch, traced=False)[0]
+def _rounds_lasted(procedure: _Procedure, batch: Profile) -> Integers:
+    return _count(batch, procedure, traced=False)[0]
 
 
-def _count(batch: Profile, traced: bool) -> tuple[Floats, Array, int]:
-    """The lotteries; if `traced`, each round's totals and then its loser; and a vote's units."""
+def _count(batch: Profile, procedure: _Procedure, traced: bool) -> tuple[Integers, Array, int]:
+    """How long each lasts; if `traced`, each round's totals and then its loser; a vote's units."""
+    batch.require_positions("a count of first places")
     elections, _, m = batch.ranks.shape
+    ranks, (ties, unranked) = batch.ranks[None], batch.group_sizes
+    if procedure.by_last_places:
+        ranks = np.stack([batch.ranks, batch.reranked(m - batch.ranks, m + 1).ranks])
+        ties = ties | unranked
+    margins, lasted = np.empty((0, m, m), np.int64), np.full((elections, m), m)
+    if procedure.within_smith_set or procedure.crowns == CONDORCET_WINNER:
+        margins = margins_of(batch.derived(pairwise_wins))
+    if procedure.within_smith_set:
+        lasted *= smith_sets(margins)
     # As candidates drop out, a tie can shrink to any smaller size.
-    votes = SplitVotes(batch, range(1, max(batch.group_sizes[0], default=1) + 1))
-    lotteries, totals = np.zeros((elections, m)), np.zeros(m, votes.shares.dtype)
+    votes = SplitVotes(batch, range(1, max(ties, default=1) + 1))
+    totals = np.zeros((len(ranks), m), votes.shares.dtype)
     trace = np.zeros((elections * traced, m - 1, m + 1), totals.dtype)
-    eliminate = votes.runner(_eliminate)
-    eliminate(batch.ranks, batch.counts, votes.shares, votes.scale > 1, totals, trace, lotteries)
-    return lotteries, trace, votes.scale
+    votes.runner(eliminate)(
+        ranks, batch.counts, votes.shares, margins, *procedure[:2], totals, trace, lasted
+    )
+    return lasted, trace, votes.scale
 
 
-@kernel
-def _eliminate(
-    ranks: Integers,
-    counts: Integers,
-    shares: Array,
-    has_ties: bool,
-    totals: Array,
-    trace: Array,
-    lotteries: Floats,
-) -> None:
-    elections, ballots, m = ranks.shape
-    handicap = np.empty(m, np.int64)  # 0 while a candidate stands, then m: as if unranked.
-    top = np.empty(ballots, np.int16)  # The best rank among the standing, or -1 if exhausted.
-    tied = np.empty(ballots, np.int16)  # How many of the standing have that rank.
-    moving = np.empty(ballots, np.uint32)  # The ballots to count in this round.
-    for election in range(elections):
-        for a in range(m):
-            handicap[a], totals[a] = 0, 0
-        for ballot in range(ballots):
-            moving[ballot], tied[ballot] = ballot, 0
-        moved = ballots
-        for stage in range(m - 1):
-            for turn in range(moved):
-                row = moving[turn]
-                best, leader = _favourite(ranks, election, row, handicap)
-                top[row] = best if best < m else -1
-                count = int(counts[election, row])
-                if best < m and not has_ties:
-                    totals[leader] += count
-                elif best < m:
-                    # Those who shared this vote with the loser already hold a part of it.
-                    held = shares[tied[row]] if tied[row] > 1 else 0
-                    tied[row] = 0
-                    for a in range(leader, m):
-                        tied[row] += int(ranks[election, row, a] + handicap[a] == best)
-                    for a in range(leader, m):
-                        if ranks[election, row, a] + handicap[a] == best:
-                            totals[a] += count * (shares[tied[row]] - held)
-            loser = _weakest(totals, handicap)
-            handicap[loser] = m
-            if len(trace):
-                for a in range(m):
-                    trace[election, stage, a] = totals[a]
-                trace[election, stage, m] = loser
-            if stage == m - 2:
-                break
-            moved = 0
-            for ballot in range(ballots):  # Without a branch, which no processor could predict.
-                moving[moved] = ballot
-                moved += int(ranks[election, ballot, loser] == top[ballot])
-        for a in range(m):
-            lotteries[election, a] = handicap[a] == 0
-
-
-@kernel_helper
-def _favourite(ranks: Integers, election: int, ballot: int, handicap: Integers) -> tuple[int, int]:
-    """The best rank among the standing, and the first candidate who has it."""
-    best = 2**62
-    for a in range(len(handicap)):  # Both in one number, so that the search needs no branch.
-        best = min(best, (ranks[election, ballot, a] + handicap[a]) << 16 | a)
-    return best >> 16, best & 0xFFFF
-
-
-@kernel_helper
-def _weakest(totals: Array, handicap: Integers) -> int:
-    weakest = -1
-    for a in range(len(handicap)):
-        if handicap[a] == 0 and (weakest < 0 or totals[a] <= totals[weakest]):
-            weakest = a
-    return weakest
+def _by_borda(drops: int, margins: Integers, lasted: Integers) -> None:
+    """The same count by Borda scores among the standing, which needs no ballots."""
+    elections, m = lasted.shape
+    ranks, counts = np.empty((0, elections, 0, m), np.int8), np.empty((elections, 0), np.int64)
+    totals, trace = np.zeros((1, m), np.int64), np.empty((0, m - 1, m + 1), np.int64)
+    lasted += m
+    eliminate(ranks, counts, np.ones(2, np.int64), margins, drops, NOBODY, totals, trace, lasted)
 
 
 def _may_change_count(
     batch: Profile, election: Integers, cast: Integers, replacement: Integers
 ) -> Bools:
-    """Only a ballot that would go to someone else in some round of the count can change it."""
-    differs = np.zeros(len(election), np.bool_)
-    _compare_favourites(batch.derived(_losers), election, np.stack([cast, replacement]), differs)
+    """Only a ballot that would go to someone else in some round of IRV can change its count."""
+    differs, pairs = np.zeros(len(election), np.bool_), np.stack([cast, replacement])[:, None]
+    compare_favourites(batch.derived(_losers), election, pairs, differs)
     return differs
 
 
 def _losers(batch: Profile) -> Integers:
-    return _count(batch, traced=True)[1][..., -1].astype(np.int64)
+    return _rounds_lasted(_Procedure(), batch).argsort()
 
 
-@kernel
-def _compare_favourites(
-    losers: Integers, elections: Integers, pairs: Integers, differs: Bools
-) -> None:
-    _, cases, m = pairs.shape
-    handicap, best = np.empty(m, np.int64), np.empty(2, np.int64)
-    for case in range(cases):
-        for a in range(m):
-            handicap[a] = 0
-        for stage in range(m - 1):
-            for side in range(2):
-                best[side], _ = _favourite(pairs, side, case, handicap)
-            for a in range(m):
-                was_top = (pairs[0, case, a] + handicap[a] == best[0]) & (best[0] < m)
-                is_top = (pairs[1, case, a] + handicap[a] == best[1]) & (best[1] < m)
-                differs[case] |= was_top != is_top
-            if differs[case]:
-                break
-            handicap[losers[elections[case], stage]] = m
+def _meets_tie(rounds_lasted: Callable[[Profile], Integers], election: Profile) -> bool:
+    """Listing the candidates backwards would settle the first tie another way."""
+    backwards = election.restrict(reversed(election.candidates))
+    return not np.array_equal(election.map(rounds_lasted), backwards.map(rounds_lasted)[::-1])
 
 
-irv = BallotRule(
+def _rule(name: str, procedure: _Procedure, summary: str) -> Rule:
+    def decide(batch: Profile) -> Floats:
+        return uniform_over_best(_rounds_lasted(procedure, batch))
+
+    rule = BallotRule(name, decide, summary)
+    rule.meets_tie = partial(_meets_tie, partial(_rounds_lasted, procedure))
+    return rule
+
+
+irv = ScoreRule(
     "irv",
-    _instant_runoff,
+    partial(_rounds_lasted, _Procedure()),
     "instant runoff: drops the weakest until one is left",
     may_change=_may_change_count,
+)
+irv.meets_tie = partial(_meets_tie, irv.merits)
+plurality_with_runoff = _rule(
+    "plurality_with_runoff",
+    _Procedure(drops=ALL_BUT_TWO),
+    "a runoff between the two with most first places",
+)
+coombs = _rule(
+    "coombs",
+    _Procedure(crowns=MAJORITY_WINNER, by_last_places=True),
+    "drops whoever has most last places, until one has a majority",
+)
+smith_irv = _rule("smith_irv", _Procedure(within_smith_set=True), "irv within the Smith set")
+benham = _rule(
+    "benham", _Procedure(crowns=CONDORCET_WINNER), "irv until one beats all who still stand"
+)
+baldwin = PairwiseRule(
+    "baldwin",
+    partial(_by_borda, WEAKEST),
+    "drops the lowest Borda score until one is left",
+    condorcet=True,
+    rank=True,
+)
+baldwin.meets_tie = partial(_meets_tie, baldwin.scores)
+nanson = PairwiseRule(
+    "nanson",
+    partial(_by_borda, BELOW_AVERAGE),
+    "drops all below the average Borda score, round by round",
+    condorcet=True,
+    rank=True,
 )

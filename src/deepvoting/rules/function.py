@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 
-from deepvoting.arrays import Floats
+from deepvoting.arrays import Floats, Integers
 from deepvoting.errors import DeepVotingError
 from deepvoting.profile import Profile
 from deepvoting.rules.base import Rule
@@ -30,6 +30,14 @@ class FunctionRule(Rule):
         if self.batched:
             return self._checked(self.function(batch), shape)
         return np.reshape([self._lottery(_without_padding(one)) for one in batch], shape)
+
+    def decide_among(self, batch: Profile, elections: Integers, standing: Integers) -> Floats:
+        """Candidates keep their names, which the function may read."""
+        lotteries = np.empty(standing.shape)
+        fields, which = np.unique(standing, axis=0, return_inverse=True)
+        for index, field in enumerate(fields.tolist()):
+            lotteries[which == index] = self(batch[elections[which == index]].restrict(field))
+        return lotteries
 
     def _lottery(self, election: Profile) -> Floats:
         outcome = self.function(election)
@@ -83,4 +91,4 @@ def _without_padding(election: Profile) -> Profile:
     cast = election.counts > 0
     if cast.all():
         return election
-    return Profile._trusted(election.ranks[cast], election.counts[cast], election.candidates)
+    return election._like(election.ranks[cast], election.counts[cast])

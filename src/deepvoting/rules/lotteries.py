@@ -2,10 +2,35 @@
 
 import numpy as np
 
-from deepvoting.arrays import Floats
-from deepvoting.embeddings import first_places, weighted_firsts
+from deepvoting.arrays import Floats, Integers
+from deepvoting.embeddings import first_places, weighted_firsts, weighted_tournament
+from deepvoting.kernels import checkpoint
 from deepvoting.profile import Profile
-from deepvoting.rules.base import BallotRule, Rule
+from deepvoting.rules.base import BallotRule, EmbeddingRule, Rule
+from deepvoting.rules.games import most_even_optimum
+from deepvoting.rules.majority import margins_of, smith_sets
+from deepvoting.rules.pairwise import WEIGHTED
+
+
+def _maximal_lottery(wins: Integers) -> Floats:
+    """The lottery that no candidate beats on average. It gives nothing outside the Smith set."""
+    margins = margins_of(wins)
+    members = smith_sets(margins)
+    lotteries = members.astype(np.float64)
+    for election in np.flatnonzero(members.sum(axis=1) > 1):
+        checkpoint()
+        field = members[election]
+        lotteries[election, field] = most_even_optimum(margins[election, field][:, field])
+    return lotteries
+
+
+maximal_lottery = EmbeddingRule(
+    "maximal_lottery",
+    weighted_tournament,
+    _maximal_lottery,
+    "the lottery that no candidate beats on average",
+    WEIGHTED,
+)
 
 
 def _share_of_first_places(batch: Profile) -> Floats:

@@ -11,11 +11,13 @@ import numpy as np
 from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.formats import table as tables
 from deepvoting.formats.election import Election, ReadOptions
-from deepvoting.formats.lines import LineError, quoted
+from deepvoting.formats.lines import LineError, quoted, some_quoted
 from deepvoting.formats.marks import repaired
 from deepvoting.formats.names import key
 from deepvoting.formats.sheets import vocabulary as words
+from deepvoting.formats.sheets.battles import columns_of_log, read_log
 from deepvoting.formats.sheets.layouts import READERS, Sheet
+from deepvoting.formats.sheets.leaderboards import is_leaderboard, read_leaderboard
 from deepvoting.formats.sheets.questions import DESCRIPTIONS, fills_gaps, the_question
 from deepvoting.formats.sheets.voters import counts_in, rows_to_keep
 from deepvoting.formats.table import Column, Table
@@ -27,15 +29,25 @@ _SAMPLE_ROWS = 500
 def parse(text: str, path: Path, options: ReadOptions) -> Election:
     separator = tables.separator_of(text)
     table = tables.from_text(text, separator)
-    if separator == ";" and _lacks_header(table, table.header_index()):
+    if (
+        separator == ";"
+        and not columns_of_log(table)
+        and _lacks_header(table, table.header_index())
+    ):
         table = tables.from_text(text, ",")  # One column of orders such as A;B;C.
     return from_table(table, options)
 
 
 def from_table(table: Table, options: ReadOptions) -> Election:
+    if log := columns_of_log(table):
+        return read_log(table, log, options)
     table, notes = _body(table)
     if table.cells.shape[1] > _MOST_COLUMNS:
         raise DeepVotingError(f"it is past the limit of {_MOST_COLUMNS:,} columns")
+    if options.cells == "scores" and is_leaderboard(table, options):
+        election = read_leaderboard(table, options)
+        return replace(election, notes=(*notes, *election.notes))
+    _check_no_totals(table)
     roles = _roles(table, options)
     identities = [table.column(index) for index in roles["identity"]]
     keep = rows_to_keep(identities, table.lines, options.duplicates)
@@ -61,9 +73,8 @@ def from_table(table: Table, options: ReadOptions) -> Election:
 
     if private := table.cells.shape[1] - len(columns) - len(roles["count"]):
         notes.append(f"Bookkeeping columns, which are not read into the count: {private}.")
-    if unread := [quoted(c.header) for c in columns if c not in used and c.header]:
-        more = f" and {len(unread) - 8} more" if len(unread) > 8 else ""
-        notes.append(f"Other columns left out: {', '.join(unread[:8])}{more}.")
+    if unread := [c.header for c in columns if c not in used and c.header]:
+        notes.append(f"Other columns left out: {some_quoted(unread)}.")
     cells = ", whose scores are taken as rankings" if ballots.are_scores else ""
     return replace(
         election,
@@ -95,10 +106,13 @@ def _body(table: Table) -> tuple[Table, list[str]]:
         table = table.under_header(index)
     if not len(table):
         raise DeepVotingError("it has a header, but no ballots")
+    return table, notes
+
+
+def _check_no_totals(table: Table) -> None:
     for code in table.cells[-1]:
         if key(table.texts[code]) in words.TOTALS and not (table.cells[:-1] == code).any():
             raise LineError(int(table.lines[-1]), "this looks like totals, not a ballot; delete it")
-    return table, notes
 
 
 def _lone_column(table: Table) -> tuple[Table, list[str]]:

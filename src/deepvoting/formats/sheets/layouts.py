@@ -12,6 +12,7 @@ from deepvoting.formats.election import Layout, ReadOptions
 from deepvoting.formats.lines import LineError, quoted
 from deepvoting.formats.marks import OVERVOTE, Marks, check_dimensions
 from deepvoting.formats.names import key, roster
+from deepvoting.formats.scores import EVERY_TASK, ranks_from_scores
 from deepvoting.formats.sheets import vocabulary as words
 from deepvoting.formats.sheets.questions import Question
 from deepvoting.formats.table import Column
@@ -136,7 +137,7 @@ def _candidate_columns(sheet: Sheet) -> Ballots:
     check_dimensions(len(sheet.lines), len(names))
     values = np.stack([_numbers(sheet, part.column) for part in parts], axis=1)
     if cells == "scores":
-        levels = _places_by_score(values)
+        levels = _places_by_score(values, names, sheet.options)
     else:
         _check_they_are_ranks(sheet, values)
         levels = np.nan_to_num(values, copy=False).astype(np.int16) - 1
@@ -165,9 +166,15 @@ def _numbers(sheet: Sheet, column: Column) -> Array:
     return np.array(values, np.float64 if as_scores else np.float32)[column.which]
 
 
-def _places_by_score(scores: Floats) -> Integers:
-    above = [(scores > scores[:, [a]]).sum(axis=1, dtype=np.int16) for a in range(scores.shape[1])]
-    return np.where(np.isnan(scores), np.int16(-1), np.stack(above, axis=1))
+def _places_by_score(scores: Floats, names: list[str], options: ReadOptions) -> Integers:
+    if options.weights or any(key(name) != EVERY_TASK for name in options.lower_is_better):
+        raise DeepVotingError(
+            "no column names its rows; head one 'task', or give --candidates rows"
+        )
+    for name in filter(lambda name: key(name) in words.TOTALS, names):
+        raise DeepVotingError(f"{name!r} is no candidate; leave it out with --ignore")
+    ranks = ranks_from_scores(-scores if options.lower_is_better else scores, options)
+    return np.where(ranks == len(names), np.int16(-1), ranks)
 
 
 def _check_they_are_ranks(sheet: Sheet, values: Floats) -> None:

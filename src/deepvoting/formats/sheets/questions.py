@@ -1,7 +1,7 @@
 """Which columns of a table are ballots, and in which layout."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -116,16 +116,16 @@ def _questions(columns: list[Column], options: ReadOptions) -> list[Question]:
     marks = [c for c in columns if words.mark_header(c.header) and _holds_marks(c)]
     if len(marks) < 4 and options.layout != "marks":
         marks = []
-    numeric_share = {column: _share(column, skips, _is_like_a_number) for column in columns}
+    numeric_share = {column: share_of(column, skips, _is_like_a_number) for column in columns}
     grids = {key(words.question_and_name(c.header)[0]) for c in columns if numeric_share[c] > 0.5}
     grids.discard("")
     for column in columns:
         ranked = words.rank_in_header(column.header)
-        is_unused = _share(column, skips, lambda text: True) == 0
+        is_unused = share_of(column, skips, lambda text: True) == 0
         if column in marks and (mark := words.mark_header(column.header)):
             add("marks", mark[0], Part(column, *mark[1:]))
             continue
-        if ranked and _share(column, skips, _is_worded_rank) < 0.5:
+        if ranked and share_of(column, skips, _is_worded_rank) < 0.5:
             add("rank_columns", ranked[0], Part(column, rank=ranked[1]))
         text, name = words.question_and_name(column.header)
         # A candidate's column with faulty cells must stop the count, and not be left out.
@@ -148,7 +148,7 @@ def _questions(columns: list[Column], options: ReadOptions) -> list[Question]:
         for (layout, text), parts in groups.items()
     ]
     return [
-        q for q in questions if any(_share(p.column, skips, lambda text: True) for p in q.parts)
+        q for q in questions if any(share_of(p.column, skips, lambda text: True) for p in q.parts)
     ]
 
 
@@ -158,11 +158,11 @@ def _is_surely_a_ranking(question: Question) -> bool:
     column = question.parts[0].column
     return (
         bool(words.RANKING.search(key(column.header)))
-        or _share(column, {""}, lambda t: ">" in t) > 0.3
+        or share_of(column, {""}, lambda t: ">" in t) > 0.3
     )
 
 
-def _share(column: Column, skips: set[str], test: Callable[[str], object]) -> float:
+def share_of(column: Column, skips: Collection[str], test: Callable[[str], object]) -> float:
     """The share of the column's filled cells that pass `test`, judged on its commonest texts."""
     commonest = (-column.uses).argsort(kind="stable")[:_SAMPLE_TEXTS].tolist()
     cells = [
@@ -183,10 +183,10 @@ def _is_worded_rank(text: str) -> bool:
 
 
 def _holds_marks(column: Column) -> bool:
-    return _share(column, words.UNMARKED, lambda text: key(text) not in words.MARKED) < 0.05
+    return share_of(column, words.UNMARKED, lambda text: key(text) not in words.MARKED) < 0.05
 
 
 def _holds_orders(column: Column, skips: set[str]) -> bool:
     if words.RANKING.search(key(column.header)) or not column.header:
-        return _share(column, skips, lambda text: set(text) & set(">;,=")) > 0
-    return _share(column, skips, lambda text: set(text) & set(">;")) > 0.3
+        return share_of(column, skips, lambda text: set(text) & set(">;,=")) > 0
+    return share_of(column, skips, lambda text: set(text) & set(">;")) > 0.3

@@ -26,7 +26,7 @@ _PUNCTUATION = " _-–:,.#()[]"
 
 SKIPS = {"", "-", "undervote", "under vote", "skipped", "blank", "unranked", "not ranked", "n/a"}
 OVERVOTES = {"overvote", "over vote"}
-TOTALS = {"total", "totals", "total:", "sum", "grand total"}
+TOTALS = {"total", "totals", "total:", "sum", "grand total", "average", "avg"}
 MARKED = {"1", "x", "✓", "✔", "true", "yes", "y"}
 UNMARKED = {"", "0", "false", "no", "n"}
 
