@@ -1,6 +1,7 @@
 """Running things in other processes, and printing tables."""
 
 import json
+import resource
 import subprocess
 import sys
 import time
@@ -32,6 +33,15 @@ def process_seconds(*command, env=None):
     start = time.perf_counter()
     subprocess.run(command, check=True, capture_output=True, cwd=ROOT, env=env)
     return time.perf_counter() - start
+
+
+def seconds_and_megabytes(*command):
+    """Started from a small process, since a child's peak memory is never below its parent's."""
+    return tuple(call(sys.executable, "harness", "_cost", *map(str, command)))
+
+
+def _cost(*command):
+    return process_seconds(*command), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
 
 def ratio(theirs, ours, target):

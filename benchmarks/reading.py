@@ -1,14 +1,19 @@
 """From a CSV of ballots to the winner, whole process, against VoteKit and pref_voting."""
 
-import resource
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 import deepvoting as dv
-from benchmarks.harness import COMMAND, PEER_PYTHON, call, print_table, process_seconds, ratio
+from benchmarks.harness import (
+    COMMAND,
+    PEER_PYTHON,
+    print_table,
+    process_seconds,
+    ratio,
+    seconds_and_megabytes,
+)
 
 
 def write_record(path, voters):
@@ -19,18 +24,15 @@ def write_record(path, voters):
     path.write_text("ballot id,rank1,rank2,rank3,rank4,rank5\n" + "".join(lines))
 
 
-def seconds_and_megabytes(file):
-    seconds = min(process_seconds(COMMAND, "tally", file, "--rule", "irv") for _ in range(3))
-    return seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-
-
 def rows(folder):
     peers = ["votekit", "pref_voting"]
     for voters in (100_000, 1_000_000):
         write_record(file := folder / f"{voters}.csv", voters)
         script = PEER_PYTHON, "benchmarks/peers/csv_script.py"
         theirs = {name: process_seconds(*script, name, file) for name in peers}
-        ours, peak = call(sys.executable, "reading", "seconds_and_megabytes", str(file))
+        ours, peak = min(
+            seconds_and_megabytes(COMMAND, "tally", file, "-r", "irv") for _ in range(3)
+        )
         shown = ", ".join(f"{seconds:.1f} ({name})" for name, seconds in theirs.items())
         peers = [min(theirs, key=theirs.get)]  # Only the faster one goes on.
         target = 10 if voters == 1_000_000 else 2

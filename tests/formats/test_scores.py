@@ -161,7 +161,8 @@ def test_a_summary_can_be_left_out_or_confirmed(saved):
     [
         "a,b,winner\nP,Q,P\nq,R,Q\nP,R,tie\nQ,P,p\nP,Q,\n",
         "a;b;winner\nP;Q;a\nQ;R;A\nP;R;draw\nQ;P;b\n",
-        "user_id,model_a,model_b,winner\n1,P,Q,model_a\n1,R,Q,model_b\n1,R,P,tie (bothbad)\n1,P,Q,model_a\n",
+        "user_id,model_a,model_b,winner\n1,P,Q,model_a\n1,R,Q,model_b\n"
+        "1,R,P,tie (bothbad)\n1,P,Q,model_a\n",
         "Games\nwhite,black,result,count\nP,Q,1-0,2\nR,Q,0-1,1\nP,R,1/2-1/2,1\nP,P,1-0,1\n",
         "winner,loser\nP,Q\nP,Q\nQ,R\n",
     ],

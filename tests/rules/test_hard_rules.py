@@ -98,8 +98,8 @@ def test_stable_voting_gives_no_answer_past_its_limits(monkeypatch):
     assert dv.rule("stable_voting")(cycle(9)) == pytest.approx([1 / 9] * 9)
     with pytest.raises(dv.DeepVotingError, match="at most 62"):
         dv.rule("stable_voting")(cycle(63))
-    monkeypatch.setattr(paths, "MAX_STABLE_SUBSETS", 10)
-    with pytest.raises(dv.DeepVotingError, match="limit of 10 subsets"):
+    monkeypatch.setattr(paths, "MAX_STABLE_SUBSETS", 5)
+    with pytest.raises(dv.DeepVotingError, match="limit of 5 subsets"):
         dv.rule("stable_voting")(cycle(9))
 
 

@@ -10,11 +10,11 @@ import numpy as np
 from deepvoting.arrays import Array, Integers
 from deepvoting.counting import ties
 from deepvoting.counting.outcomes import until_majority
-from deepvoting.counting.ranking import tiers
+from deepvoting.counting.ranking import ranks_of, tiers
 from deepvoting.counting.ties import TieBreak
 from deepvoting.embeddings import first_places, weighted_tournament
 from deepvoting.profile import Profile
-from deepvoting.rules import RULES, Rule, pairwise
+from deepvoting.rules import RULES, Rule, is_listed, pairwise
 from deepvoting.rules.elimination import Round
 from deepvoting.rules.locking import locked_order
 from deepvoting.rules.majority import condorcet_winners
@@ -94,10 +94,9 @@ def _margins(rule: Rule, profile: Profile) -> Integers:
 
 def _chances(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:
     text = "This rule gives each candidate a chance."
-    if not rule.meets_tie:
+    if not is_listed(rule) or np.ptp((lottery := rule(profile))[lottery > 0]) > 0:
         return [_standings("Chances", text, profile, "%", (100 * rule(profile)).round(2).tolist())]
-    ranking = tiers(rule, profile, tie_break)
-    rows = [[name, str(rank)] for rank, (name,) in enumerate(ranking, start=1)]
+    rows = [[name, str(rank)] for name, rank in ranks_of(tiers(rule, profile, tie_break)).items()]
     return [Section("Ranking", f"The rule: {rule.summary}.", ["candidate", "rank"], rows)]
 
 

@@ -46,6 +46,14 @@ def tiers(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[list[str]]:
     return [[name] for tier in found for name in sorted(tier, key=favoured.index)]
 
 
+def ranks_of(ranking: list[list[str]]) -> dict[str, int]:
+    """From 1, best first. Tied candidates share the best of their ranks."""
+    ranks: dict[str, int] = {}
+    for tier in ranking:
+        ranks |= dict.fromkeys(tier, len(ranks) + 1)
+    return ranks
+
+
 def resample(rule: Rule, profile: Profile, rounds: int, seed: int) -> Bootstrap:
     rounds, seed = check_integer("rounds", rounds, 1, MAX_BOOTSTRAP_ROUNDS), check_seed(seed)
     ballots, m = profile.ranks.shape

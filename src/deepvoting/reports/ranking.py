@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from deepvoting.counting.explanations import Section
-from deepvoting.counting.outcomes import Outcome
-from deepvoting.counting.ranking import CONFIDENCE
+from deepvoting.counting.ranking import CONFIDENCE, ranks_of
 from deepvoting.counting.tally import Tally
 from deepvoting.files import PathLike
 from deepvoting.reports.sections import section_parts
@@ -15,7 +14,7 @@ from deepvoting.reports.spreadsheet import csv_text
 
 def ranking_parts(tally: Tally) -> list[RenderableType]:
     """The rules' rankings side by side, and then each rule's bootstrap."""
-    ranks = {name: _ranks(outcome) for name, outcome in tally.results.items()}
+    ranks = {name: ranks_of(outcome.ranking or []) for name, outcome in tally.results.items()}
     parts: list[RenderableType] = []
     if len(ranks) > 1 or not tally.official.bootstrap:
         first = next(iter(ranks.values()))
@@ -44,7 +43,7 @@ def ranking_csv(tally: Tally) -> str:
         extra = ["win_chance", "rank_low", "rank_high"] if tally.official.bootstrap else []
         yield ["rule", "rank", "candidate", *extra]
         for rule, outcome in tally.results.items():
-            for name, rank in _ranks(outcome).items():
+            for name, rank in ranks_of(outcome.ranking or []).items():
                 drawn = outcome.bootstrap
                 sureness = (
                     [round(drawn.win_chance[name], 6), *drawn.rank_interval[name]] if drawn else []
@@ -60,7 +59,7 @@ def interval_plot(tally: Tally, path: PathLike) -> None:
 
     from deepvoting.reports.plots import plot
 
-    ranks, drawn = _ranks(tally.official), tally.official.bootstrap
+    ranks, drawn = ranks_of(tally.official.ranking or []), tally.official.bootstrap
     assert drawn
     rows = range(len(ranks))
     with plot(path, 8, 1.3 + 0.22 * len(ranks)) as axes:
@@ -78,14 +77,6 @@ def interval_plot(tally: Tally, path: PathLike) -> None:
             f"{next(iter(tally.results))}, {drawn.rounds:,} bootstrap rounds", fontsize=10
         )
         axes.grid(alpha=0.3)
-
-
-def _ranks(outcome: Outcome) -> dict[str, int]:
-    """From 1, best first."""
-    ranks: dict[str, int] = {}
-    for tier in outcome.ranking or ():
-        ranks |= dict.fromkeys(tier, len(ranks) + 1)
-    return ranks
 
 
 def _percent(chance: float) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from deepvoting.arrays import Array, Floats, Integers
 from deepvoting.errors import DeepVotingError
-from deepvoting.kernels import kernel, kernel_helper
+from deepvoting.kernels import kernel
 
 # Floats take a shortfall below this for rounding, and are trusted if nothing comes near it.
 _ROUNDING = 1e-11
@@ -26,6 +26,7 @@ def most_even_optimum(margins: Integers) -> Floats:
     # Rows of the constraints: beat each rival, be no less than 0, and add up to 1.
     rows = np.concatenate([margins.T / largest[:, None], np.eye(m), np.ones((1, m))])
     lottery = np.zeros(m)
+    rows = np.ascontiguousarray(rows)
     solve = _shortest_solution.compiled if m > 15 else _shortest_solution
     is_solved = solve(rows, _ROUNDING, lottery, np.zeros((3, m + 1, m + 1)))
     slack = abs(rows @ lottery)
@@ -65,7 +66,7 @@ def _shortest_solution(rows: Array, rounding: float, x: Array, room: Array) -> b
         shortfall = rounding
         held[size] = -1
         for row in range(constraints):
-            gap = int(row == constraints - 1) - _dot(rows[row], x)
+            gap = int(row == constraints - 1) - rows[row] @ x
             if gap > shortfall:
                 held[size], shortfall = row, gap
         if held[size] < 0:
@@ -77,11 +78,11 @@ def _shortest_solution(rows: Array, rounding: float, x: Array, room: Array) -> b
                 for a in range(m):
                     basis[k, a], weights[k, a] = rows[held[k], a], 0
                 for turn in range(2 * k):
-                    share = _dot(basis[k, :m], basis[turn % k]) / lengths[turn % k]
+                    share = basis[k, :m] @ basis[turn % k, :m] / lengths[turn % k]
                     weights[k, turn % k] += share
                     for a in range(m):
                         basis[k, a] -= share * basis[turn % k, a]
-                lengths[k] = _dot(basis[k, :m], basis[k])
+                lengths[k] = basis[k, :m] @ basis[k, :m]
             loose, can_move = -1, size < m and lengths[size] > rounding * rounding
             step = shortfall / lengths[size] if can_move else 0
             for k in range(size - 1, -1, -1):
@@ -103,11 +104,3 @@ def _shortest_solution(rows: Array, rounding: float, x: Array, room: Array) -> b
                 held[k], multipliers[k] = held[k + 1], multipliers[k + 1]
             size, known = size + (-1 if loose >= 0 else 1), loose
     return False
-
-
-@kernel_helper
-def _dot(left: Array, right: Array) -> float:
-    total: float = left[0] * right[0]
-    for a in range(1, len(left)):
-        total += left[a] * right[a]
-    return total
