@@ -26,7 +26,8 @@ def step_seconds(steps=2_000):
     import numpy as np
 
     from deepvoting.learning.mlp import Mlp
-    from deepvoting.learning.training import Schedule, train
+    from deepvoting.learning.schedules import Schedule
+    from deepvoting.learning.training import train
 
     rng = np.random.default_rng(0)
     inputs = rng.random((steps, 32, 49), np.float32)

@@ -8,6 +8,10 @@ from deepvoting.embeddings import EMBEDDINGS
 
 
 def by_definition(name, election, m):
+    if name == "subset_plurality":
+        subsets = ([a for a in range(m) if s >> a & 1] for s in range(1, 2**m))
+        firsts = (definitions.firsts(election, subset, m) for subset in subsets)
+        return [[0] * m, *([each.get(a, 0) for a in range(m)] for each in firsts)]
     if name == "rank_frequency":
         return [definitions.position_shares(election, a, m) for a in range(m)]
     wins = np.array([[definitions.wins(election, a, b) for b in range(m)] for a in range(m)], float)
@@ -50,3 +54,18 @@ def test_the_caller_may_change_an_embedding():
 def test_an_embedding_too_large_for_memory_is_refused():
     with pytest.raises(dv.DeepVotingError, match="in slices"):
         dv.embed(dv.sample(candidates=1000, voters=1, size=1001), "tournament")
+
+
+def test_all_subsets_are_written_out_only_for_few_candidates():
+    with pytest.raises(dv.DeepVotingError, match="at most 16 candidates, not 17"):
+        dv.embed(dv.sample(candidates=17, voters=1), "subset_plurality")
+
+
+def test_a_function_of_one_election_is_an_embedding():
+    batch = dv.sample(candidates=3, voters=(1, 4), size=9)
+    mean_ranks = dv.embed(batch, lambda one: one.ranks.mean(axis=0))
+    assert mean_ranks == pytest.approx(
+        (batch.ranks * batch.counts[..., None]).sum(axis=1) / batch.voters[:, None]
+    )
+    with pytest.raises(dv.DeepVotingError, match="in one shape"):
+        dv.embed(batch, lambda one: one.ranks)

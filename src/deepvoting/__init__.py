@@ -1,14 +1,15 @@
 """Count ranked ballots, and learn voting rules as small neural networks."""
 
-from deepvoting.api import audit, embed, learn, sample, sweep, tune
+from deepvoting.api import audit, embed, learn, preserves, reproduce, run_study, sample, sweep, tune
 from deepvoting.axioms import Axiom
-from deepvoting.catalog import culture, register, rule
+from deepvoting.catalog import culture, embedding, register, rule
 from deepvoting.counting.tally import Tally, bootstrap, rank, tally
 from deepvoting.cultures import Culture
 from deepvoting.embeddings import Embedding
 from deepvoting.errors import DeepVotingError
 from deepvoting.formats import read_ballots, read_election, write_ballots
 from deepvoting.interop import from_pref_voting, to_pref_voting
+from deepvoting.learning.goals import Examples
 from deepvoting.profile import Profile
 from deepvoting.rules import Rule
 from deepvoting.rules.majority import condorcet_winners
@@ -19,6 +20,7 @@ __all__ = [
     "Culture",
     "DeepVotingError",
     "Embedding",
+    "Examples",
     "Profile",
     "Rule",
     "Tally",
@@ -27,13 +29,17 @@ __all__ = [
     "condorcet_winners",
     "culture",
     "embed",
+    "embedding",
     "from_pref_voting",
     "learn",
+    "preserves",
     "rank",
     "read_ballots",
     "read_election",
     "register",
+    "reproduce",
     "rule",
+    "run_study",
     "sample",
     "scoring_rule",
     "sweep",

@@ -2,14 +2,21 @@
 
 import inspect
 import os
+import sys
+import traceback
+import types
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from os.path import isfile  # Unlike Path.is_file, it never raises.
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from deepvoting.arrays import Array
 from deepvoting.axioms import AXIOM_ALIASES, AXIOMS, Axiom
 from deepvoting.cultures import CULTURE_ALIASES, CULTURES, Culture, mixture
 from deepvoting.embeddings import EMBEDDINGS, Embedding
@@ -17,12 +24,14 @@ from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.files import PathLike
 from deepvoting.interop import is_pref_voting_method, pref_voting_rule
 from deepvoting.learning.architectures import NETWORKS
+from deepvoting.learning.goals import GOALS, Welfare
 from deepvoting.profile import Profile
 from deepvoting.rules import RULE_ALIASES, RULES, FunctionRule, Rule
-from deepvoting.rules.function import summary_of
+from deepvoting.rules.function import summary_of, without_padding
 from deepvoting.rules.positional import SCORING_PREFIX, scoring_rule
 
 RuleLike: TypeAlias = Rule | PathLike | Callable[[Profile], object]
+EmbeddingLike: TypeAlias = Embedding | str | Callable[[Profile], ArrayLike]
 CultureLike: TypeAlias = Culture | str | Sequence[Culture | str] | Mapping[Culture | str, float]
 
 # Trained rules that come with the package, in its folder `models`.
@@ -70,9 +79,24 @@ def labelled(rules: Iterable[Rule]) -> dict[Rule, str]:
     return labels
 
 
-def embedding(source: Embedding | str) -> Embedding:
+def goal(source: RuleLike) -> Rule | Welfare:
+    """What to learn: a kind of welfare, or a rule to imitate."""
+    if isinstance(source, str) and _key(source).partition(":")[0] == "welfare":
+        return GOALS[_listed("goal", source, GOALS, {"welfare:total": "welfare"})]
+    return rule(source)
+
+
+def embedding(source: EmbeddingLike, *, pairwise: bool = True) -> Embedding:
+    """An embedding from its name, or from a function of one election that returns an array.
+
+    For a network that array is m × m, with a row for each candidate. Its columns are candidates
+    too if `pairwise`, and positions otherwise.
+    """
     if isinstance(source, Embedding):
         return source
+    if callable(source):
+        name = getattr(source, "__name__", type(source).__name__)
+        return Embedding(name, partial(_embed_each, name, source), summary_of(source), pairwise)
     return EMBEDDINGS[_listed("embedding", source, EMBEDDINGS)]
 
 
@@ -131,6 +155,20 @@ def register(entry: Entry) -> Entry:
     return entry
 
 
+def run_plugin(source: bytes, path: PathLike) -> None:
+    """Run a user's file, which registers things. Its text is enough, so it can travel."""
+    plugin = types.ModuleType(f"deepvoting_plugin_{Path(path).stem}")
+    plugin.__file__ = str(path)
+    sys.modules[plugin.__name__] = plugin  # Dataclasses look their module up.
+    try:
+        exec(compile(source, path, "exec"), vars(plugin))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        where = f"{path}, line {lines[-1]}" if lines else path
+        raise DeepVotingError(f"{where}: {type(error).__name__}: {error}") from error
+
+
 def contents(kind: str | None = None) -> dict[str, dict[str, dict[str, Any]]]:
     """What can be named, by kind, or of one kind."""
     kinds: dict[str, dict[str, dict[str, Any]]] = {
@@ -148,12 +186,23 @@ def contents(kind: str | None = None) -> dict[str, dict[str, dict[str, Any]]]:
             for name, make in CULTURES.items()
         },
         "axioms": {name: {"summary": entry.summary} for name, entry in AXIOMS.items()},
+        "goals": {name: {"summary": entry.summary} for name, entry in GOALS.items()},
         "networks": {name: {"summary": entry.summary} for name, entry in NETWORKS.items()},
     }
     if kind is None:
         return kinds
     kind = _listed("kind", kind, kinds, {name[:-1]: name for name in kinds})
     return {kind: kinds[kind]}
+
+
+def _embed_each(name: str, function: Callable[[Profile], ArrayLike], batch: Profile) -> Array:
+    arrays = [function(without_padding(election)) for election in batch]
+    try:
+        return np.array(arrays, np.float64)
+    except (TypeError, ValueError):
+        raise DeepVotingError(
+            f"embedding {name!r} must return numbers, in one shape for each number of candidates"
+        ) from None
 
 
 def _culture_options(name: str) -> dict[str, Any]:
@@ -242,6 +291,7 @@ _BUILT_IN = frozenset(
     [
         *RULES,
         *SHIPPED,
+        *GOALS,
         *RULE_ALIASES,
         *EMBEDDINGS,
         *CULTURES,

@@ -1,20 +1,19 @@
-"""Embeddings: m × m summaries of a profile, whose size does not grow with the voters."""
+"""Embeddings: summaries of a profile whose size does not grow with the voters."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, reduce
-from typing import ParamSpec
+from functools import reduce
 
 import numpy as np
 
 from deepvoting.arrays import Array, Floats, Integers
 from deepvoting.errors import DeepVotingError
-from deepvoting.kernels import CHUNK_ELEMENTS, Kernel, kernel, spread
-from deepvoting.limits import MAX_EMBEDDED
+from deepvoting.kernels import CHUNK_ELEMENTS, kernel, spread
+from deepvoting.limits import MAX_EMBEDDED, MAX_SUBSET_CANDIDATES
 from deepvoting.profile import Profile, check_profile
-
-P = ParamSpec("P")
+from deepvoting.shares import SplitVotes
+from deepvoting.subsets import firsts_in_every_subset
 
 # Ballots that the pairwise count compares at once. A constant, so that the loop is vectorised.
 _TILE = 32
@@ -28,6 +27,7 @@ class Embedding:
     and positions otherwise. An `additive` embedding is a sum of one term for each ballot, and
     may have a quick `add_terms(matrices, ballots, times)`, which adds one to each matrix in place.
     In a `restrictable` one, the cells among some candidates do not depend on the others.
+    One that goes `by_subsets` has a row for each subset instead, and is seldom written out.
     """
 
     name: str
@@ -37,41 +37,19 @@ class Embedding:
     additive: bool = False
     restrictable: bool = False
     add_terms: Callable[[Array, Integers, int], None] | None = None
+    by_subsets: bool = False
 
     def __call__(self, profile: Profile) -> Array:
         check_profile(profile)
-        size = math.prod(profile.batch_shape) * len(profile.candidates) ** 2
+        m = len(profile.candidates)
+        rows = 2 ** min(m, MAX_SUBSET_CANDIDATES) if self.by_subsets else m
+        size = math.prod(profile.batch_shape) * rows * m
         if size > MAX_EMBEDDED:
             raise DeepVotingError(
                 f"this batch embeds as {size:,} numbers, past the limit of {MAX_EMBEDDED:,}; "
                 "embed it in slices"
             )
         return profile.map(self.compute)
-
-
-class SplitVotes:
-    """Exact arithmetic for votes that ties split: a whole vote is `scale` units.
-
-    `shares[k]` is what each of k tied candidates gets. Totals are 64-bit integers where those
-    cannot overflow, and Python integers otherwise.
-    """
-
-    def __init__(self, batch: Profile, tie_sizes: Iterable[int]) -> None:
-        self.scale = math.lcm(*tie_sizes)
-        fits = self.scale == 1 or self.scale * int(batch.counts.sum(-1).max(initial=1)) < 2**63
-        self.shares = _shares(self.scale, len(batch.candidates), fits)
-
-    def runner(self, count: Kernel[P, None]) -> Callable[P, None]:
-        """The form of a kernel that can add up these shares."""
-        return count.source if self.shares.dtype == object else count
-
-    def as_votes(self, units: Array) -> Floats:
-        return np.asarray(units / self.scale, np.float64)
-
-
-@lru_cache
-def _shares(scale: int, m: int, fits: bool) -> Array:
-    return np.array([0, *(scale // k for k in range(1, m + 1))], np.int64 if fits else object)
 
 
 def pairwise_wins(batch: Profile) -> Integers:
@@ -254,8 +232,21 @@ weighted_firsts = Embedding(
     "the weighted tournament, with first places on the diagonal",
     additive=True,
 )
+subset_plurality = Embedding(
+    "subset_plurality",
+    firsts_in_every_subset,
+    "first places among any subset of the candidates",
+    pairwise=False,
+    by_subsets=True,
+)
 
 EMBEDDINGS = {
     embedding.name: embedding
-    for embedding in (tournament, weighted_tournament, rank_frequency, weighted_firsts)
+    for embedding in (
+        tournament,
+        weighted_tournament,
+        rank_frequency,
+        weighted_firsts,
+        subset_plurality,
+    )
 }

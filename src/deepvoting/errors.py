@@ -1,6 +1,7 @@
 """The one error that bad input raises, and helpers that word it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral, Real
 
@@ -16,6 +17,17 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> DeepVotingError:
         return DeepVotingError(f"unknown {kind} {name!r}; did you mean {names[nearest[0]]!r}?")
     choices = ", ".join(list(names.values())[:30]) + (", ..." if len(names) > 30 else "")
     return DeepVotingError(f"unknown {kind} {name!r}; choose from: {choices}")
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Around the import of something that only one of the package's extras installs."""
+    try:
+        yield
+    except ImportError as error:
+        raise DeepVotingError(
+            f"this needs {error.name}; install it with: pip install 'deepvoting[{extra}]'"
+        ) from None
 
 
 def check_integer(what: str, value: object, low: int, high: int) -> int:

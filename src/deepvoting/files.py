@@ -48,6 +48,11 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
             raise DeepVotingError(f"{path} is also an input; choose another name for the output")
 
 
+def make_folder(path: PathLike) -> None:
+    with naming_errors("make the folder", path):
+        Path(path).mkdir(parents=True, exist_ok=True)
+
+
 def write_atomically(path: PathLike, content: bytes) -> None:
     """Replace `path` in one step, so that a failure or an interrupt leaves the old file whole."""
     with _draft_beside(path) as (draft, target):

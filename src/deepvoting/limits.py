@@ -18,6 +18,10 @@ MAX_EMBEDDED = 10**9
 MAX_TRAINING_CANDIDATES = 40
 MAX_TRAINING_VOTERS = 2_000
 
+# Where every subset of the candidates is written out.
+MAX_SUBSET_CANDIDATES = 16
+MAX_ELIMINATION_TRAINING = 9
+
 # Profiles in an exhaustive audit, and edited elections for one axiom in any audit.
 MAX_ENUMERATED = 10**7
 MAX_AUDIT_EDITS = 10**9
@@ -26,6 +30,7 @@ MAX_AUDIT_EDITS = 10**9
 MAX_RECOUNTED = 10**12
 
 MAX_BOOTSTRAP_ROUNDS = 100_000
+MAX_STUDY_CELLS = 100_000
 
 MAX_FILE_BYTES = 2**30
 MAX_TABLE_CELLS = 3 * 10**8

@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 import deepvoting as dv
-from deepvoting.learning import learn as learning
+from deepvoting.learning.elections import Elections
 from deepvoting.learning.evaluation import score
-from deepvoting.rules import RULES
+from deepvoting.learning.imitation import Lessons
+from deepvoting.learning.learn import blank_student
+from deepvoting.learning.plans import Plan, Request
+from deepvoting.rules import EXACT_RULES, RULES
 
 QUICK = {"candidates": 5, "progress": False}
 
@@ -91,10 +94,32 @@ def test_the_seed_decides_the_weights():
     assert a.card.scores[0].right_winner < 0.9  # Nothing but training makes it right.
 
 
-def test_the_default_embedding_preserves_the_teacher():
-    chosen = {name: learning.default_embedding(rule).name for name, rule in RULES.items()}
-    assert chosen["copeland"] == chosen["borda"] == "weighted_tournament"
-    assert chosen["plurality"] == chosen["irv"] == "weighted_firsts"
+@pytest.mark.parametrize(
+    ("teacher", "asked", "embedding", "network"),
+    [
+        ("copeland", None, "weighted_tournament", "equivariant"),
+        ("plurality", None, "weighted_firsts", "equivariant"),
+        ("coombs", None, "weighted_firsts", "equivariant"),
+        ("irv", None, "subset_plurality", "elimination"),
+        ("irv", "mlp", "weighted_firsts", "mlp"),
+        ("baldwin", "elimination", "subset_plurality", "elimination"),
+    ],
+)
+def test_the_default_embedding_preserves_the_teacher(teacher, asked, embedding, network):
+    plan = Plan.of(Request(network=asked), RULES[teacher].preserved_by)
+    assert (plan.embedding.name, plan.network) == (embedding, network)
+
+
+@pytest.mark.parametrize("name", [rule.name for rule in EXACT_RULES])
+def test_every_rule_can_teach_and_be_audited(name):
+    rule, rng = dv.rule(name), np.random.default_rng(0)
+    plan = Plan.of(Request(candidates=[4]), rule.preserved_by)
+    network = blank_student(rule, plan, Elections(), rng).network
+    (lesson,) = Lessons(rule, plan.embedding, Elections(), {4: 8}, 0, rng).fresh(2, network)
+    assert lesson.lotteries.sum(axis=-1) == pytest.approx(np.ones((2, 8)))
+    assert np.isfinite(lesson.features).all()
+    findings = dv.audit(rule, candidates=4, voters=5, size=30)
+    assert findings["strategy_proofness"].violations > 0 or name == "random_dictatorship"
 
 
 def test_training_stops_on_a_loss_that_is_not_finite(monkeypatch):
@@ -112,6 +137,9 @@ def test_training_stops_on_a_loss_that_is_not_finite(monkeypatch):
         ({"candidates": 500}, "from 2 to 40"),
         ({"voters": 10**9}, "voters in training"),
         ({"steps": 0}, "steps"),
+        ({"network": "mlp", "embedding": "subset_plurality"}, "go together"),
+        ({"network": "elimination", "candidates": 12}, "from 2 to 9"),
+        ({"embedding": lambda one: one.ranks.sum(axis=0)}, "m × m embedding"),
     ],
 )
 def test_bad_settings_name_their_cause(settings, cause):

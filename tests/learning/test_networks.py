@@ -35,7 +35,7 @@ def test_the_mlp_has_the_papers_size():
     assert sum(weights.size for weights in jax.tree.leaves(network)) == 50_407
 
 
-@pytest.mark.parametrize("name", EMBEDDINGS)
+@pytest.mark.parametrize("name", [name for name, e in EMBEDDINGS.items() if not e.by_subsets])
 def test_the_mlp_sees_shares_of_the_voters(name):
     matrices = dv.embed(dv.sample(candidates=5, voters=29, size=9), name)
     expected = matrices if name == "tournament" else matrices / 29

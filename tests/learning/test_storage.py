@@ -1,5 +1,6 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -62,3 +63,16 @@ def test_altered_files(model, change, cause):
     safetensors.numpy.save_file(weights, model, {"deepvoting.rule": json.dumps(about)})
     with pytest.raises(dv.DeepVotingError, match=cause):
         dv.rule(model)
+
+
+def test_models_of_format_1_still_open():
+    stored, batch = (
+        Path(__file__).parent.parent / "stored",
+        dv.sample(candidates=6, voters=20, size=200),
+    )
+    irv, welfare = (dv.rule(stored / f"rule-1{kind}.safetensors") for kind in ("", "-equivariant"))
+    assert irv(batch) == pytest.approx(dv.rule("irv")(batch), abs=1e-3)
+    assert (irv.teacher.name, irv.card.training.steps, len(irv.card.scores)) == ("irv", 2_000, 5)
+    towns = dv.sample("spatial", candidates=6, voters=20, size=200)
+    assert (welfare(towns).argmax(axis=1) == dv.rule("borda")(towns).argmax(axis=1)).mean() > 0.7
+    assert welfare.card.regrets[0].regret == pytest.approx(0.02749, abs=1e-5)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, overload
 
 from deepvoting import catalog
-from deepvoting.api.profiles import span
 from deepvoting.auditing import sources
 from deepvoting.auditing.audit import audit as audit_rules
 from deepvoting.auditing.findings import Finding
 from deepvoting.axioms import Axiom
+from deepvoting.cultures.base import span
 from deepvoting.errors import DeepVotingError
 from deepvoting.files import PathLike
 from deepvoting.formats import read_election

@@ -1,11 +1,9 @@
 """Sampling and embedding."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from deepvoting import catalog
 from deepvoting.arrays import Array
-from deepvoting.embeddings import Embedding
 from deepvoting.profile import Profile
 
 
@@ -30,15 +28,10 @@ def sample(
     return source.sample(candidates=candidates, voters=voters, size=size, seed=seed)
 
 
-def embed(profile: Profile, embedding: Embedding | str) -> Array:
+def embed(profile: Profile, embedding: catalog.EmbeddingLike) -> Array:
     """The embedding of each election, of shape `(..., m, m)`.
 
     >>> embed(Profile.from_orders([[0, 1], [0, 1], [1, 0]]), "weighted_tournament").tolist()
     [[0, 2], [1, 0]]
     """
     return catalog.embedding(embedding)(profile)
-
-
-def span(voters: int | tuple[int, int]) -> tuple[int, int]:
-    """A number of voters, or a range, as a range."""
-    return (voters[0], voters[1]) if isinstance(voters, Sequence) else (voters, voters)

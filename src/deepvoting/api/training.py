@@ -5,9 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from deepvoting import catalog
-from deepvoting.api.profiles import span
 from deepvoting.axioms import Axiom
-from deepvoting.embeddings import Embedding
+from deepvoting.cultures.base import span
+from deepvoting.learning.goals import Examples, Welfare
 from deepvoting.reports.terminal import note
 from deepvoting.reports.training import card_report, sweep_report, tuning_report
 
@@ -22,10 +22,10 @@ Weights: TypeAlias = Axiom | str | Iterable[Axiom | str] | Mapping[Axiom | str, 
 
 
 def learn(
-    teacher: catalog.RuleLike,
+    teacher: catalog.RuleLike | Examples,
     *,
-    embedding: Embedding | str | None = None,
-    network: str = "equivariant",
+    embedding: catalog.EmbeddingLike | None = None,
+    network: str | None = None,
     culture: catalog.CultureLike | None = None,
     candidates: int | Sequence[int] | None = None,
     voters: int | tuple[int, int] | None = None,
@@ -35,6 +35,8 @@ def learn(
 ) -> "LearnedRule":
     """Train a network to imitate `teacher`, and score it on fresh profiles.
 
+    In place of a rule, `teacher` may be `Examples`, or the goal "welfare" or "welfare:worst_off".
+
     By default the embedding is one that preserves the teacher, and training mixes cultures and
     sizes, with short and tied ballots. `culture`, `candidates` (the numbers to train on) and
     `voters` (a number or a range) narrow that. The scores are in the result's `card`.
@@ -42,16 +44,23 @@ def learn(
     A progress bar and the scores go to standard error, unless `progress` is False or a function
     to call instead, with the steps done, the steps in all and the latest loss.
     """
-    rule = catalog.rule(teacher)
+    goal = teacher if isinstance(teacher, Examples) else catalog.goal(teacher)
     settings = {
         "embedding": None if embedding is None else catalog.embedding(embedding),
-        "network": catalog.network(network),
+        "network": None if network is None else catalog.network(network),
         **_training_settings(culture, candidates, voters, steps, seed),
     }
+    from deepvoting.learning.examples import learn_examples
     from deepvoting.learning.learn import learn as learn_rule
+    from deepvoting.learning.plans import Request
+    from deepvoting.learning.welfare import learn_welfare
 
-    work = partial(learn_rule, rule, **settings)
-    return _shown(work, progress, f"learning {rule.name}", lambda done: card_report(done.card))
+    trainers: dict[type, Callable[..., LearnedRule]] = {
+        Examples: learn_examples,
+        Welfare: learn_welfare,
+    }
+    work = partial(trainers.get(type(goal), learn_rule), goal, Request(**settings))
+    return _shown(work, progress, f"learning {goal.name}", lambda done: card_report(done.card))
 
 
 def tune(

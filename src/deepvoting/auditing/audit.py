@@ -9,7 +9,7 @@ from deepvoting.axioms.base import Search
 from deepvoting.axioms.evaluator import losses
 from deepvoting.errors import DeepVotingError, check_seed
 from deepvoting.limits import MAX_AUDIT_EDITS, MAX_RECOUNTED
-from deepvoting.rules import EmbeddingRule, Rule
+from deepvoting.rules import Rule, reads_a_matrix
 
 
 def audit(
@@ -74,7 +74,7 @@ def _check_work(rule: Rule, axiom: Axiom, source: Source) -> None:
             f"is {MAX_AUDIT_EDITS:,}; ask for {advice}{other}"
         )
     ballots = len(source.typical_counts)
-    if not isinstance(rule, EmbeddingRule) and each * ballots * source.candidates > MAX_RECOUNTED:
+    if not reads_a_matrix(rule) and each * ballots * source.candidates > MAX_RECOUNTED:
         raise DeepVotingError(
             f"{axiom.name} would recount {ballots:,} distinct ballots {each:,} times under "
             f"{rule.name}, which is past the limit; ask for the other axioms, or for coalitions "

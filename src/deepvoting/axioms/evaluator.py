@@ -10,7 +10,7 @@ from deepvoting.axioms.edits import Edit, VoterEdit
 from deepvoting.errors import DeepVotingError
 from deepvoting.kernels import spread
 from deepvoting.profile import Profile
-from deepvoting.rules import BallotRule, EmbeddingRule, Rule
+from deepvoting.rules import BallotRule, Rule, reads_a_matrix
 
 
 def losses(rule: Rule, axioms: Sequence[Axiom], batch: Profile, search: Search) -> Floats:
@@ -66,7 +66,7 @@ def _measure(
         return np.array([axiom.violation(p, *edited, **part.facts) for axiom in axioms], np.float64)
 
     _, ballots, m = batch.ranks.shape
-    by_difference = isinstance(rule, EmbeddingRule) and all(
+    by_difference = reads_a_matrix(rule) and all(
         edit.is_cheap_for(rule.embedding, batch) for edit in cases.edits
     )
     elements_each = m * m if by_difference else (ballots + m) * m
@@ -76,7 +76,7 @@ def _measure(
 def _lotteries_after(
     edit: Edit, rule: Rule, batch: Profile, election: Integers, before: Floats
 ) -> Floats:
-    if isinstance(rule, EmbeddingRule):
+    if reads_a_matrix(rule):
         return rule.decide(edit.embed(rule.embedding, batch, election))
     may_change = rule.may_change if isinstance(rule, BallotRule) else None
     if not may_change or not isinstance(edit, VoterEdit) or edit.replacement is None:

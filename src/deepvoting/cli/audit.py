@@ -11,7 +11,7 @@ from deepvoting.axioms import AXIOMS
 from deepvoting.cli.options import Cultures, Json, Plugins, Seed, Voters, voter_range
 from deepvoting.cli.reading import with_reading_options
 from deepvoting.errors import DeepVotingError
-from deepvoting.files import check_output, naming_errors
+from deepvoting.files import check_output, make_folder
 from deepvoting.formats import read_election
 from deepvoting.reports.audit import Findings, audit_report
 from deepvoting.reports.terminal import counted, note, plain, show, show_json
@@ -66,8 +66,7 @@ def run(
 
         plots.check_plot(plot, inputs)
     if save_witnesses:
-        with naming_errors("make the folder", save_witnesses):
-            save_witnesses.mkdir(parents=True, exist_ok=True)
+        make_folder(save_witnesses)
     election = read_election(ballots, **reading) if ballots else None
     for line in election.how_read() if election else ():
         note(plain(line, "dim"))

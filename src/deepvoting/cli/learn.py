@@ -18,20 +18,35 @@ from deepvoting.cli.options import (
     voter_range,
 )
 from deepvoting.embeddings import EMBEDDINGS
+from deepvoting.errors import DeepVotingError
 from deepvoting.files import check_output
 from deepvoting.learning.architectures import NETWORKS
+from deepvoting.learning.goals import GOALS, Examples
 from deepvoting.reports.terminal import note, plain, show, show_json
 from deepvoting.reports.training import card_report
 
 
 def run(
-    rule: Annotated[str, typer.Argument(help="The teacher: a rule's name or a model file.")],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="MODEL", help="The file to write.")],
+    rule: Annotated[
+        str | None,
+        typer.Argument(help=f"A rule's name or a model file to imitate, or {' or '.join(GOALS)}."),
+    ] = None,
     embedding: Annotated[
         str | None,
         typer.Option(help=f"{', '.join(EMBEDDINGS)}. By default, one that preserves the teacher."),
     ] = None,
-    network: Annotated[str, typer.Option(help=f"{' or '.join(NETWORKS)}.")] = "equivariant",
+    network: Annotated[
+        str | None,
+        typer.Option(help=f"{', '.join(NETWORKS)}. By default, the first to fit the embedding."),
+    ] = None,
+    examples: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="TABLE",
+            help="Learn from past decisions: a table with a ballot `file` and a `winner` a row.",
+        ),
+    ] = None,
     cultures: Cultures = None,
     candidates: TrainingSizes = None,
     voters: Voters = None,
@@ -46,11 +61,15 @@ def run(
     """
     from deepvoting.reports.progress import progress_bar
 
+    if bool(rule) == bool(examples):
+        raise DeepVotingError("give either a rule to learn, or --examples TABLE")
     culture = catalog.culture(cultures) if cultures else None
-    check_output(out, inputs=[rule, *(plugins or []), *(culture.files if culture else [])])
-    with progress_bar(f"learning {rule}") as progress:
+    past = Examples.read(examples) if examples else None
+    sources = past.files if past else culture.files if culture else []
+    check_output(out, inputs=[rule or "", *(plugins or []), *sources])
+    with progress_bar(f"learning {rule or 'from examples'}") as progress:
         learned = api.learn(
-            rule,
+            past or str(rule),
             embedding=embedding,
             network=network,
             culture=culture,

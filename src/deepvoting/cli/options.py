@@ -1,14 +1,14 @@
 """Options that mean the same in every command."""
 
-import re
-import runpy
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from deepvoting.catalog import run_plugin
+from deepvoting.cultures.base import span
 from deepvoting.errors import DeepVotingError
-from deepvoting.files import naming_errors
+from deepvoting.files import read_bytes
 
 CULTURE_HELP = (
     "A culture, with any options after a colon: mallows:phi=0.5,short=0.2. Several make a "
@@ -18,8 +18,7 @@ CULTURE_HELP = (
 
 def _run_plugins(paths: list[Path] | None) -> list[Path] | None:
     for path in paths or []:
-        with naming_errors("run", path):
-            runpy.run_path(str(path))
+        run_plugin(read_bytes(path), path)
     return paths
 
 
@@ -50,9 +49,8 @@ def voter_range(text: str | None) -> int | tuple[int, int] | None:
     """Read `29` or `8..13`."""
     if text is None:
         return None
-    if not (match := re.fullmatch(r"([0-9]{1,20})(?:(?:\.\.|-)([0-9]{1,20}))?", text.strip())):
-        raise DeepVotingError(f"--voters takes a number or a range like 8..13, not {text!r}")
-    return (int(match[1]), int(match[2])) if match[2] else int(match[1])
+    fewest, most = span(text)
+    return most if text.strip().isdigit() else (fewest, most)
 
 
 def weighted(text: str) -> tuple[str, float | None]:

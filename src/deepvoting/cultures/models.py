@@ -77,15 +77,19 @@ def spatial(dimensions: int = 2, shape: str = "cube") -> Culture:
     if shape not in ("cube", "gaussian"):
         raise DeepVotingError(f"shape must be cube or gaussian, not {shape!r}")
 
-    def draw(rng: np.random.Generator, ranks: Integers) -> None:
-        elections, n, m = ranks.shape
+    def squares(rng: np.random.Generator, size: tuple[int, ...]) -> Floats:
+        elections, n, m = size
         coordinates = rng.random if shape == "cube" else rng.standard_normal
-        distances = np.zeros(ranks.shape)
+        total = np.zeros(size)
         for _ in range(dimensions):
-            _add_squared_gaps(coordinates((elections, n)), coordinates((elections, m)), distances)
-        _rank_by(distances, ranks)
+            _add_squared_gaps(coordinates((elections, n)), coordinates((elections, m)), total)
+        return total
 
-    return Culture(f"spatial:dimensions={dimensions},shape={shape}", draw)
+    return Culture(
+        f"spatial:dimensions={dimensions},shape={shape}",
+        lambda rng, ranks: _rank_by(squares(rng, ranks.shape), ranks),
+        distances=lambda rng, size: np.sqrt(squares(rng, size)),
+    )
 
 
 def single_peaked_walsh() -> Culture:

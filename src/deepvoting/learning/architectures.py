@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
+from deepvoting.limits import MAX_ELIMINATION_TRAINING, MAX_TRAINING_CANDIDATES
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -14,6 +16,8 @@ class Architecture:
     steps_per_round: int
     learning_rate: float
     clip_norm: float | None
+    by_subsets: bool = False
+    most_candidates: int = MAX_TRAINING_CANDIDATES  # In training.
 
     @property
     def network_class(self) -> Any:
@@ -38,5 +42,16 @@ NETWORKS = {
         steps_per_round=500,
         learning_rate=1e-3,
         clip_norm=None,
+    ),
+    "elimination": Architecture(
+        "drops one candidate a round, over subset_plurality; takes any number of them",
+        "deepvoting.learning.elimination:Elimination",
+        batch_sizes={4: 16, 7: 32},
+        steps=2_000,
+        steps_per_round=50,
+        learning_rate=2e-2,
+        clip_norm=1.0,
+        by_subsets=True,
+        most_candidates=MAX_ELIMINATION_TRAINING,
     ),
 }

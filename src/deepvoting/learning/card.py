@@ -49,6 +49,15 @@ class Tuning:
 
 
 @dataclass(frozen=True)
+class Regret:
+    """How well a rule serves voters whose utilities it cannot see."""
+
+    rule: str
+    regret: float  # How much farther from them its winner is than the best candidate, as a share.
+    right_winner: float  # Its chance of electing the best candidate.
+
+
+@dataclass(frozen=True)
 class Card:
     teacher: str
     teacher_is_listed: bool  # Else it was a function or a model, and its name finds nothing.
@@ -59,6 +68,8 @@ class Card:
     scores: list[Score] = field(default_factory=list)
     keeps: list[str] = field(default_factory=list)  # Axioms that hold by construction.
     tunings: list[Tuning] = field(default_factory=list)
+    regrets: list[Regret] = field(default_factory=list)  # A welfare rule's, then its rivals'.
+    regrets_on: str = ""
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:

@@ -1,6 +1,7 @@
 """The elections that a network trains on."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +20,15 @@ DEFAULT_CULTURE = models.mixed()
 _LARGEST_BLOC = 400
 
 
+def usual_culture(teacher: Rule) -> Culture:
+    return DEFAULT_CULTURE if teacher.takes_rough_ballots else models.mixed_complete()
+
+
+def nearest_usual_size(sizes: Sequence[int]) -> int:
+    """The number of candidates nearest the paper's seven."""
+    return min(sizes, key=lambda m: abs(m - 7))
+
+
 @dataclass(frozen=True)
 class Elections:
     """A culture at several sizes. Small electorates are drawn more often: they have more ties.
@@ -33,12 +43,9 @@ class Elections:
     crowds: float = 0.3
     easy: float = 0.2
 
-    def narrowed(
-        self, teacher: Rule, culture: Culture | None, voters: tuple[int, int] | None
-    ) -> "Elections":
+    def narrowed(self, culture: Culture, voters: tuple[int, int] | None) -> "Elections":
         """With what a user chose. Voters that they name are real ones, not blocs."""
-        usual = self.culture if teacher.takes_rough_ballots else models.mixed_complete()
-        elections = replace(self, culture=culture or usual)
+        elections = replace(self, culture=culture)
         if voters is None:
             return elections
         most = check_integer("voters in training", voters[1], 1, MAX_TRAINING_VOTERS)
@@ -65,9 +72,15 @@ class Elections:
 
     @property
     def mean_ballots(self) -> int:
-        return round(float(np.dot(*self._turnouts())))
+        return round(float(np.dot(*self._turnout_chances())))
 
-    def _turnouts(self) -> tuple[Integers, Floats]:
+    def turnouts(self, size: int, rng: np.random.Generator) -> Integers:
+        """For each election, 1 for the ballots that are cast and 0 for those that only pad it."""
+        turnouts, chances = self._turnout_chances()
+        turnout = rng.choice(turnouts, (size, 1), p=chances)
+        return (np.arange(self.voters[1]) < turnout).astype(np.int64)
+
+    def _turnout_chances(self) -> tuple[Integers, Floats]:
         turnouts = np.arange(self.voters[0], self.voters[1] + 1)
         return turnouts, 1 / (turnouts + 2) / (1 / (turnouts + 2)).sum()
 
@@ -75,9 +88,7 @@ class Elections:
         most = self.voters[1]
         seed = int(rng.integers(2**63))
         ballots = self.culture.sample(candidates=m, voters=most, size=size, seed=seed)
-        turnouts, chances = self._turnouts()
-        turnout = rng.choice(turnouts, (size, 1), p=chances)
-        counts = (np.arange(most) < turnout).astype(np.int64)
+        counts = self.turnouts(size, rng)
         is_crowd = rng.random(size) < self.crowds
         largest = _LARGEST_BLOC ** rng.uniform(0.15, 1, (is_crowd.sum(), 1))
         counts[is_crowd] = 1 + rng.random((len(largest), most)) * largest

@@ -20,7 +20,7 @@ from deepvoting.learning.features import (
     pair_features,
     position_features,
 )
-from deepvoting.learning.network import Network
+from deepvoting.learning.network import Network, mix, random_weights
 from deepvoting.learning.paths import widest_paths
 
 _PATH_CHANNELS = 4
@@ -42,25 +42,25 @@ class Layer(eqx.Module):
     output: jax.Array
 
     def __init__(self, width: int, rng: np.random.Generator) -> None:
-        self.cell = _weights(rng, width, width, 0.7)
-        self.mirror = _weights(rng, width, width, 0.5)
-        self.rows = _weights(rng, 2 * width, 2 * width, 0.3)
-        self.edges = _weights(rng, _PATH_CHANNELS, width, 1.0)
-        self.paths = _weights(rng, width, 2 * _PATH_CHANNELS, 0.5)
+        self.cell = random_weights(rng, width, width, 0.7)
+        self.mirror = random_weights(rng, width, width, 0.5)
+        self.rows = random_weights(rng, 2 * width, 2 * width, 0.3)
+        self.edges = random_weights(rng, _PATH_CHANNELS, width, 1.0)
+        self.paths = random_weights(rng, width, 2 * _PATH_CHANNELS, 0.5)
         self.bias = jnp.asarray(np.zeros((width, 1, 1), np.float32))
-        self.output = _weights(rng, width, width, 0.3)
+        self.output = random_weights(rng, width, width, 0.3)
 
     def __call__(self, pairs: jax.Array) -> jax.Array:
-        row_of_a, row_of_b = jnp.split(_mix(self.rows, _pool_rows(pairs)), 2)
-        paths = widest_paths(_mix(self.edges, pairs))
+        row_of_a, row_of_b = jnp.split(mix(self.rows, _pool_rows(pairs)), 2)
+        paths = widest_paths(mix(self.edges, pairs))
         update = (
-            _mix(self.cell, pairs)
-            + _mix(self.mirror, pairs).swapaxes(1, 2)
+            mix(self.cell, pairs)
+            + mix(self.mirror, pairs).swapaxes(1, 2)
             + (row_of_a + self.bias)[:, :, None]
             + row_of_b[:, None]
-            + _mix(self.paths, jnp.concatenate([paths, paths.swapaxes(1, 2)]))
+            + mix(self.paths, jnp.concatenate([paths, paths.swapaxes(1, 2)]))
         )
-        return pairs + _mix(self.output, jax.nn.relu(update))
+        return pairs + mix(self.output, jax.nn.relu(update))
 
 
 class PositionEncoder(eqx.Module):
@@ -71,13 +71,13 @@ class PositionEncoder(eqx.Module):
     diagonal: jax.Array
 
     def __init__(self, width: int, rng: np.random.Generator) -> None:
-        self.hidden = _weights(rng, width, width, 1.0)
-        self.rows = _weights(rng, width, 2 * width, 0.7)
-        self.diagonal = _weights(rng, width, 1, 0.3)
+        self.hidden = random_weights(rng, width, width, 1.0)
+        self.rows = random_weights(rng, width, 2 * width, 0.7)
+        self.diagonal = random_weights(rng, width, 1, 0.3)
 
     def __call__(self, cells: jax.Array) -> jax.Array:
-        rows = _mix(self.rows, _pool_rows(cells + jax.nn.relu(_mix(self.hidden, cells))))
-        return rows[:, :, None] + _mix(self.diagonal, jnp.eye(cells.shape[1])[None, :, :, None])
+        rows = mix(self.rows, _pool_rows(cells + jax.nn.relu(mix(self.hidden, cells))))
+        return rows[:, :, None] + mix(self.diagonal, jnp.eye(cells.shape[1])[None, :, :, None])
 
 
 class Equivariant(Network):
@@ -108,11 +108,13 @@ class Equivariant(Network):
     ) -> None:
         check_integer("a network's width", width, _SOFT_CHANNELS, 256)
         check_integer("a network's depth", depth, 1, 32)
-        self.inputs = _weights(rng, width, PAIR_FEATURES if pairwise else POSITION_FEATURES, 1.0)
+        self.inputs = random_weights(
+            rng, width, PAIR_FEATURES if pairwise else POSITION_FEATURES, 1.0
+        )
         self.input_bias = jnp.asarray(np.zeros((width, 1, 1, 1), np.float32))
         self.positions = None if pairwise else PositionEncoder(width, rng)
         self.layers = [Layer(width, rng) for _ in range(depth)]
-        self.verdict = _weights(rng, 1, width, 0.1)
+        self.verdict = random_weights(rng, 1, width, 0.1)
         self.verdict_bias = jnp.asarray(np.zeros(1, np.float32))
         self.log_gain = jnp.asarray(np.zeros(1, np.float32))
         self.neutral = neutral
@@ -132,13 +134,13 @@ class Equivariant(Network):
         return stacked
 
     def __call__(self, features: jax.Array) -> jax.Array:
-        pairs = _mix(self.inputs, jnp.moveaxis(features, 0, -1)) + self.input_bias
+        pairs = mix(self.inputs, jnp.moveaxis(features, 0, -1)) + self.input_bias
         if self.positions is not None:
             pairs = self.positions(pairs)
         for layer in self.layers:
             pairs = layer(pairs)
         gain = _VERDICT_GAIN * jnp.exp(self.log_gain)
-        ruled_out = gain * _mix(self.verdict, pairs)[0] + self.verdict_bias
+        ruled_out = gain * mix(self.verdict, pairs)[0] + self.verdict_bias
         rivals = 1 - jnp.eye(len(ruled_out))[:, :, None]
         # Adds nothing but a faint gradient. Without it, a network that came to rule out nobody
         # could never learn again.
@@ -157,15 +159,6 @@ class Equivariant(Network):
             "width": len(self.inputs),
             "depth": len(self.layers),
         }
-
-
-def _weights(rng: np.random.Generator, outputs: int, inputs: int, gain: float) -> jax.Array:
-    return jnp.asarray(rng.normal(0, gain / inputs**0.5, (outputs, inputs)).astype(np.float32))
-
-
-def _mix(weights: jax.Array, values: jax.Array) -> jax.Array:
-    """Apply one linear map to the channels of every cell."""
-    return (weights @ values.reshape(len(values), -1)).reshape(-1, *values.shape[1:])
 
 
 def _pool_rows(cells: jax.Array) -> jax.Array:

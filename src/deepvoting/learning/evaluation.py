@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from deepvoting.arrays import Floats
+from deepvoting.arrays import Bools, Floats
 from deepvoting.cultures import Culture, models
 from deepvoting.learning.card import Score
-from deepvoting.learning.elections import DEFAULT_CULTURE, Elections
+from deepvoting.learning.elections import DEFAULT_CULTURE, Elections, nearest_usual_size
+from deepvoting.profile import Profile
 from deepvoting.rules import Rule
 
 
@@ -14,20 +15,29 @@ def rule_loss(lotteries: Floats, reference: Floats) -> float:
     return float(np.abs(lotteries - reference).mean())
 
 
+def agreement(guesses: Floats, truths: Floats, winners: Bools) -> tuple[float, float]:
+    """The rule loss, and how often the likeliest candidate is one of the true winners."""
+    right = winners[np.arange(len(guesses)), guesses.argmax(axis=1)]
+    return rule_loss(guesses, truths), float(right.mean())
+
+
+def agreement_on(batch: Profile, rule: Rule, teacher: Rule) -> tuple[float, float]:
+    truths = teacher(batch)
+    return agreement(rule(batch), truths, teacher.winning(truths))
+
+
 def score(
     rule: Rule, teacher: Rule, culture: Culture, m: int, voters: int, profiles: int, seed: int
 ) -> Score:
     batch = culture.sample(candidates=m, voters=voters, size=profiles, seed=seed)
-    guesses, truths = rule(batch), teacher(batch)
-    right = teacher.winning(truths)[np.arange(profiles), guesses.argmax(axis=1)]
-    return Score(culture.name, m, voters, profiles, rule_loss(guesses, truths), float(right.mean()))
+    return Score(culture.name, m, voters, profiles, *agreement_on(batch, rule, teacher))
 
 
 def report_card(
     rule: Rule, teacher: Rule, elections: Elections, sizes: list[int], rng: np.random.Generator
 ) -> list[Score]:
     """Scores at the paper's setting or the user's, and beyond what training saw."""
-    usual, largest = min(sizes, key=lambda m: abs(m - 7)), max(sizes)
+    usual, largest = nearest_usual_size(sizes), max(sizes)
     voters = 29 if elections.crowds else elections.voters[1]
     # A user's teacher may be defined only on ballots like those that they chose to train on.
     is_default = elections.culture.name == DEFAULT_CULTURE.name

@@ -14,7 +14,7 @@ from deepvoting.learning.network import Network
 from deepvoting.rules import Rule
 
 
-class Examples(NamedTuple):
+class Lesson(NamedTuple):
     """Elections with one number of candidates, and what the teacher makes of them."""
 
     features: Array
@@ -29,10 +29,10 @@ class ImitationLoss:
     learns the mean lottery, which has a higher rule loss than the best guess.
     """
 
-    l1_from: float
+    l1_from: float = 0.85
 
     def __call__(
-        self, network: Network, batch: list[Examples], done: jax.Array
+        self, network: Network, batch: list[Lesson], done: jax.Array
     ) -> tuple[jax.Array, list[jax.Array]]:
         l1_weight = jnp.where(done >= self.l1_from, 0.9, 0.0)
         losses = []
@@ -55,18 +55,18 @@ class Lessons:
     repeats: float
     rng: np.random.Generator
 
-    def fresh(self, steps: int, network: Network) -> list[Examples]:
+    def fresh(self, steps: int, network: Network) -> list[Lesson]:
         return [self._examples(network, m, steps, size) for m, size in self.batch_sizes.items()]
 
-    def _examples(self, network: Network, m: int, steps: int, size: int) -> Examples:
+    def _examples(self, network: Network, m: int, steps: int, size: int) -> Lesson:
         batch = self.elections.draw(m, steps * size, self.rng)
         features = network.features(self.embedding(batch), np.float32)
         lotteries = self.teacher(batch).astype(np.float32)
-        return Examples(*(a.reshape(steps, size, *a.shape[1:]) for a in (features, lotteries)))
+        return Lesson(*(a.reshape(steps, size, *a.shape[1:]) for a in (features, lotteries)))
 
     def revised(
-        self, fresh: list[Examples], last: list[Examples], details: list[Array]
-    ) -> list[Examples]:
+        self, fresh: list[Lesson], last: list[Lesson], details: list[Array]
+    ) -> list[Lesson]:
         for new, old, losses in zip(fresh, last, details, strict=True):
             steps, size = losses.shape
             seats = int(size * self.repeats)

@@ -1,6 +1,6 @@
 """From embeddings to lotteries, through a network and the axioms that it keeps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import jax
 import jax.numpy as jnp
@@ -16,7 +16,7 @@ _BLOCK_CELLS = 8192
 
 def allowed(matrices: Array, keeps: Sequence[str]) -> Bools:
     """The candidates whom no kept axiom rules out. The Smith set always holds one of them."""
-    mask = np.ones(matrices.shape[:2], np.bool_)
+    mask = np.ones((len(matrices), matrices.shape[-1]), np.bool_)
     if keeps:
         # Doubling makes the tournament's halves whole, and changes no comparison.
         wins = matrices if matrices.dtype == np.int64 else (2 * matrices).astype(np.int64)
@@ -33,17 +33,22 @@ def lotteries(network: Network, matrices: Array, keeps: Sequence[str], dtype: ty
     mask = allowed(matrices, keeps)
     result = mask.astype(np.float64)
     contested = np.flatnonzero(mask.sum(axis=1) > 1)
-    size = 1 if len(matrices) == 1 else max(1, _BLOCK_CELLS // matrices.shape[-1] ** 2)
-    padded = contested.take(np.arange(-(-len(contested) // size) * size), mode="clip")
-    with jax.enable_x64(dtype is np.float64):
-        features, mask = network.features(matrices[padded], dtype), mask[padded]
-        blocks = [
-            _lotteries(network, features[start : start + size], mask[start : start + size])
-            for start in range(0, len(padded), size)
-        ]
-        if blocks:
-            result[padded] = np.concatenate(blocks)
+    if len(contested):
+        with jax.enable_x64(dtype is np.float64):
+            inputs = network.features(matrices[contested], dtype), mask[contested]
+            result[contested] = in_blocks(_lotteries, network, inputs, len(matrices) == 1)
     return result
+
+
+def in_blocks(
+    compiled: Callable[..., jax.Array], network: Network, inputs: Sequence[Array], singly: bool
+) -> Array:
+    """Call a function of the network on rows of `inputs`, whose last axis is the candidates."""
+    rows, m = len(inputs[0]), inputs[0].shape[-1]
+    size = 1 if singly else max(1, _BLOCK_CELLS // m**2)
+    blocks = np.arange(-(-rows // size) * size).clip(max=rows - 1).reshape(-1, size)
+    results = [compiled(network, *(array[block] for array in inputs)) for block in blocks]
+    return np.concatenate(results)[:rows]
 
 
 @jax.jit

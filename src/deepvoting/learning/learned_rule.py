@@ -5,9 +5,10 @@ import numpy as np
 from deepvoting.arrays import Array, Bools, Floats
 from deepvoting.embeddings import Embedding
 from deepvoting.errors import DeepVotingError
-from deepvoting.files import PathLike
-from deepvoting.learning import inference, storage
+from deepvoting.files import PathLike, write_atomically
+from deepvoting.learning import inference, storage, walk
 from deepvoting.learning.card import Card
+from deepvoting.learning.elimination import Elimination
 from deepvoting.learning.network import Network
 from deepvoting.profile import Profile
 from deepvoting.rules import EmbeddingRule, Rule, listed_rule
@@ -36,7 +37,10 @@ class LearnedRule(EmbeddingRule):
 
     def save(self, path: PathLike) -> None:
         """Write one safetensors file, which `deepvoting.rule` opens."""
-        storage.write(path, self.embedding, self.network, self.card)
+        write_atomically(path, self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        return storage.serialised(self.embedding, self.network, self.card)
 
     def winning(self, lotteries: Floats) -> Bools:
         """A network gives everyone some chance, so winners have at least half the best one."""
@@ -47,6 +51,11 @@ class LearnedRule(EmbeddingRule):
         """A network for one size cannot count again without the winners, so its chances rank."""
         return self.decide_batch(batch).round(12) if self.only_size else None
 
+    def decide_batch(self, batch: Profile) -> Floats:
+        if isinstance(self.network, Elimination):
+            return self._checked(walk.lotteries(self.network, batch))
+        return super().decide_batch(batch)
+
     def _decide(self, matrices: Array) -> Floats:
         m = matrices.shape[-1]
         if self.only_size not in (None, m):
@@ -55,7 +64,11 @@ class LearnedRule(EmbeddingRule):
                 "the equivariant network takes any number"
             )
         # In double precision, rounding stays far below any difference that a user would read.
-        result = inference.lotteries(self.network, matrices, self.card.keeps, np.float64)
-        if not np.isfinite(result).all():
+        return self._checked(
+            inference.lotteries(self.network, matrices, self.card.keeps, np.float64)
+        )
+
+    def _checked(self, lotteries: Floats) -> Floats:
+        if not np.isfinite(lotteries).all():
             raise DeepVotingError(f"{self.name} gave a probability that is not a number")
-        return result
+        return lotteries

@@ -1,4 +1,4 @@
-"""What every network is."""
+"""What every network is, and the parts that they share."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import equinox as eqx
 import jax
+import jax.numpy as jnp
 import numpy as np
 
 from deepvoting.arrays import Array
@@ -45,3 +46,12 @@ class Network(eqx.Module):
     def only_size(self) -> int | None:
         """The one number of candidates that the network takes, if it is so limited."""
         return None
+
+
+def random_weights(rng: np.random.Generator, outputs: int, inputs: int, gain: float) -> jax.Array:
+    return jnp.asarray(rng.normal(0, gain / inputs**0.5, (outputs, inputs)).astype(np.float32))
+
+
+def mix(weights: jax.Array, values: jax.Array) -> jax.Array:
+    """Apply one linear map to the channels, the first axis, of every cell."""
+    return (weights @ values.reshape(len(values), -1)).reshape(-1, *values.shape[1:])

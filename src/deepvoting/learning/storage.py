@@ -14,7 +14,7 @@ from deepvoting.arrays import Array
 from deepvoting.axioms.exclusions import BY_WINS
 from deepvoting.embeddings import EMBEDDINGS, Embedding
 from deepvoting.errors import DeepVotingError
-from deepvoting.files import PathLike, naming_errors, write_atomically
+from deepvoting.files import PathLike, naming_errors
 from deepvoting.learning.architectures import NETWORKS
 from deepvoting.learning.card import Card
 from deepvoting.learning.network import Network
@@ -24,7 +24,7 @@ FORMAT_VERSION = 1
 _METADATA_KEY = "deepvoting.rule"
 
 
-def write(path: PathLike, embedding: Embedding, network: Network, card: Card) -> None:
+def serialised(embedding: Embedding, network: Network, card: Card) -> bytes:
     if EMBEDDINGS.get(embedding.name) is not embedding:
         raise DeepVotingError(
             f"a file holds only the name of its embedding; register {embedding.name!r} with "
@@ -32,7 +32,7 @@ def write(path: PathLike, embedding: Embedding, network: Network, card: Card) ->
         )
     description = {"version": FORMAT_VERSION, "settings": network.settings(), "card": asdict(card)}
     metadata = {_METADATA_KEY: json.dumps(description)}
-    write_atomically(path, safetensors.numpy.save(_named_weights(network), metadata))
+    return safetensors.numpy.save(_named_weights(network), metadata)
 
 
 def read(path: PathLike) -> tuple[Embedding, Network, Card]:
@@ -63,8 +63,9 @@ def _contents(
 ) -> tuple[Embedding | None, Network, Card]:
     card, settings = Card.from_json(description["card"]), description["settings"]
     embedding = EMBEDDINGS.get(card.embedding)
+    reads = settings.get("pairwise", False), NETWORKS[card.network].by_subsets
     if set(card.keeps) - BY_WINS.keys() or (
-        embedding and embedding.pairwise != settings["pairwise"]
+        embedding and (embedding.pairwise, embedding.by_subsets) != reads
     ):
         raise ValueError("the card does not fit the network")
     return embedding, _network(card.network, settings, weights), card

@@ -1,16 +1,15 @@
 """The one training loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
 import jax
-import jax.numpy as jnp
 import numpy as np
-import optax
 
 from deepvoting.errors import DeepVotingError
 from deepvoting.learning.network import Network
+from deepvoting.learning.schedules import Schedule
 
 # (network, one step's batch, the share of training done) -> (loss, details for the curriculum)
 Objective: TypeAlias = Callable[[Network, Any, jax.Array], tuple[jax.Array, Any]]
@@ -33,29 +32,25 @@ class Curriculum(Protocol):
         """The next round's data, given the last round's and its objective's details."""
 
 
-@dataclass(frozen=True)
-class Schedule:
-    """Adam, with a rate that warms up and then falls in a straight line to 0."""
+@dataclass
+class Epochs:
+    """Fixed sets of examples, shuffled anew for each pass. A step has a batch from each set."""
 
-    steps: int
-    learning_rate: float
-    steps_per_round: int
-    clip_norm: float | None = None
-    ceiling: float = float("inf")
+    sets: Sequence[Any]  # Each is a tuple of arrays, with a row for each example.
+    batch_sizes: Sequence[int]
+    rng: np.random.Generator
 
-    def optimizer(self, steps: int) -> Any:
-        warm_up = min(100, steps // 2)
-        rate = optax.join_schedules(
-            [
-                optax.linear_schedule(0, self.learning_rate, warm_up),
-                optax.linear_schedule(self.learning_rate, 0, steps - warm_up),
-            ],
-            [warm_up],
-        )
-        adam = optax.adam(rate, b2=0.99)
-        if self.clip_norm is None:
-            return adam
-        return optax.flatten(optax.chain(optax.clip_by_global_norm(self.clip_norm), adam))
+    def fresh(self, steps: int, network: Network) -> list[Any]:
+        return [self._dealt(*each, steps) for each in zip(self.sets, self.batch_sizes, strict=True)]
+
+    def _dealt(self, examples: Any, batch_size: int, steps: int) -> Any:
+        size, needed = len(jax.tree.leaves(examples)[0]), steps * batch_size
+        order = np.concatenate([self.rng.permutation(size) for _ in range(-(-needed // size))])
+        rows = order[:needed].reshape(steps, batch_size)
+        return jax.tree.map(lambda array: array.take(rows, axis=0), examples)
+
+    def revised(self, fresh: Any, last: Any, details: Any) -> Any:
+        return fresh
 
 
 def train(
@@ -68,22 +63,22 @@ def train(
     """Minimise `objective`. The steps are rounded up to whole rounds, each one compiled call."""
     length = min(schedule.steps_per_round, schedule.steps)
     steps = -(-schedule.steps // length) * length
-    optimizer = schedule.optimizer(steps)
+    direction = schedule.direction
 
     def step(carry: tuple[Network, Any], inputs: Any) -> tuple[tuple[Network, Any], Any]:
-        network, state = carry
-        results, gradient = jax.value_and_grad(objective, has_aux=True)(network, *inputs)
-        updates, state = optimizer.update(gradient, state, network)
-        return (optax.apply_updates(network, updates), state), results
+        (network, state), (batch, done, rate) = carry, inputs
+        results, gradient = jax.value_and_grad(objective, has_aux=True)(network, batch, done)
+        updates, state = direction.update(gradient, state)
+        network = jax.tree.map(lambda weights, update: weights - rate * update, network, updates)
+        return (network, state), results
 
-    @jax.jit
-    def run_round(carry: tuple[Network, Any], batches: Any, done: int) -> Any:
-        return jax.lax.scan(step, carry, (batches, (done + jnp.arange(length)) / steps))
-
-    carry = network, jax.jit(optimizer.init)(network)
+    run_round = jax.jit(lambda carry, *inputs: jax.lax.scan(step, carry, inputs))
+    carry = network, jax.jit(direction.init)(network)
     batches = curriculum.fresh(length, network)
     for done in range(length, steps + 1, length):
-        carry, (losses, details) = run_round(carry, batches, done - length)
+        coming = np.arange(done - length, done)
+        rates = schedule.learning_rate * schedule.pace(coming, steps, network)
+        carry, (losses, details) = run_round(carry, batches, coming / steps, rates)
         if done < steps:
             fresh = curriculum.fresh(length, network)
             batches = curriculum.revised(fresh, batches, jax.device_get(details))

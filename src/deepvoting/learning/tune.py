@@ -14,16 +14,19 @@ from deepvoting.axioms.exclusions import BY_WINS
 from deepvoting.cultures import Culture, models
 from deepvoting.embeddings import Embedding, tournament, weighted_firsts, weighted_tournament
 from deepvoting.errors import DeepVotingError, check_integer, check_number, check_seed
+from deepvoting.learning.architectures import NETWORKS
 from deepvoting.learning.card import Standing, Tuning
 from deepvoting.learning.drills import Budget, Drills, Syllabus
-from deepvoting.learning.elections import Elections
+from deepvoting.learning.elections import Elections, nearest_usual_size, usual_culture
 from deepvoting.learning.evaluation import report_card, rule_loss
 from deepvoting.learning.imitation import ImitationLoss, Lessons
-from deepvoting.learning.learn import blank_student, default_embedding, training_sizes
+from deepvoting.learning.learn import blank_student
 from deepvoting.learning.learned_rule import LearnedRule
 from deepvoting.learning.network import Network
+from deepvoting.learning.plans import Plan, Request, training_sizes
+from deepvoting.learning.schedules import Schedule
 from deepvoting.learning.tradeoff import TradeOffLoss
-from deepvoting.learning.training import DivergenceError, Progress, Schedule, train
+from deepvoting.learning.training import DivergenceError, Progress, train
 from deepvoting.profile import Profile
 from deepvoting.rules import BallotRule, Rule
 from deepvoting.rules.lotteries import blend
@@ -79,23 +82,23 @@ class Tuner:
 
         learned = start if isinstance(start, LearnedRule) else None
         teacher = start.teacher or start
-        embedding = learned.embedding if learned else default_embedding(teacher)
+        plan = Plan.of(Request(network="equivariant"), teacher.preserved_by)
+        embedding = learned.embedding if learned else plan.embedding
         keeps = _keeps(
             [*(learned.card.keeps if learned else []), *(a.name for a in settings.keep)], embedding
         )
-        elections = _ELECTIONS.narrowed(teacher, settings.culture, settings.voters)
-        sizes = training_sizes(
-            settings.candidates, [start.only_size] if start.only_size else _SIZES
-        )
+        elections = _ELECTIONS.narrowed(settings.culture or usual_culture(teacher), settings.voters)
+        most = NETWORKS[learned.card.network if learned else plan.network].most_candidates
+        usual = [start.only_size] if start.only_size else [m for m in _SIZES if m <= most]
+        sizes = training_sizes(settings.candidates, usual, most)
         if start.only_size and sizes != [start.only_size]:
             raise DeepVotingError(f"{start.name} takes exactly {start.only_size} candidates")
         self.syllabus = Syllabus(teacher, embedding, keeps, elections, sizes)
-        self.student = learned or blank_student(
-            teacher, embedding, "equivariant", elections, sizes, self.rng
-        )
+        plan = replace(plan, batch_sizes=dict.fromkeys(sizes, 1))
+        self.student = learned or blank_student(teacher, plan, elections, self.rng)
 
         # The paper's setting for participation, unless the user chose their own.
-        self._usual_size = min(sizes, key=lambda m: abs(m - 7))
+        self._usual_size = nearest_usual_size(sizes)
         self._setting = (settings.culture or models.impartial(), settings.voters or (8, 13))
         self.test_batch, self.tested_on = self._sample(_TESTED_PROFILES, testing_rng)
         self._soft: Network | None = None

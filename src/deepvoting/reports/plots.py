@@ -28,14 +28,19 @@ def check_plot(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
 
 
 @contextmanager
-def plot(path: PathLike, width: float, height: float) -> Iterator[Axes]:
+def figure(path: PathLike, width: float, height: float) -> Iterator[Figure]:
     check_plot(path)
     with matplotlib.rc_context({"text.parse_math": False}):  # A name may hold dollar signs.
-        figure = Figure((width, height), dpi=130, layout="constrained")
-        yield figure.subplots()
+        yield (sheet := Figure((width, height), dpi=130, layout="constrained"))
         image = BytesIO()
-        figure.savefig(image, format=Path(path).suffix[1:].lower())
+        sheet.savefig(image, format=Path(path).suffix[1:].lower())
     write_atomically(path, image.getvalue())
+
+
+@contextmanager
+def plot(path: PathLike, width: float, height: float) -> Iterator[Axes]:
+    with figure(path, width, height) as sheet:
+        yield sheet.subplots()
 
 
 def heat_map(findings: Findings, path: PathLike) -> None:

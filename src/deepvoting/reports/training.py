@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 
 from deepvoting.learning.card import Card
 from deepvoting.reports.terminal import number, plain, table
@@ -12,6 +12,22 @@ if TYPE_CHECKING:
 
 
 def card_report(card: Card) -> Group:
+    title = f"{card.teacher}, learned from {card.embedding} by the {card.network} network"
+    return Group(plain(title, "bold"), *(_regrets(card) if card.regrets else ["", _scores(card)]))
+
+
+def _regrets(card: Card) -> list[RenderableType]:
+    rows = table("rule", "regret", "right winner", numbers=("regret", "right winner"))
+    for each in sorted(card.regrets, key=lambda each: each.regret):
+        style = "bold" if each is card.regrets[0] else ""
+        rows.add_row(
+            plain(each.rule), f"{each.regret:.3%}", f"{each.right_winner:.2%}", style=style
+        )
+    meaning = "Regret: how much farther from the voters the winner is than the best candidate."
+    return [plain(card.regrets_on), "", rows, "", meaning]
+
+
+def _scores(card: Card) -> RenderableType:
     numbers = ("m", "n", "profiles", "rule loss", "right winner")
     rows = table("fresh profiles from", *numbers, numbers=numbers)
     for score in card.scores:
@@ -23,8 +39,7 @@ def card_report(card: Card) -> Group:
             f"{score.rule_loss:.6f}",
             f"{score.right_winner:.2%}",
         )
-    title = f"{card.teacher}, learned from {card.embedding} by the {card.network} network"
-    return Group(plain(title, "bold"), "", rows)
+    return rows
 
 
 def tuning_report(card: Card) -> Group:

@@ -1,11 +1,12 @@
 """The exact rules, by name."""
 
 from deepvoting.rules import elimination, kemeny, locking, lotteries, pairwise, paths, positional
-from deepvoting.rules.base import BallotRule, EmbeddingRule, Rule
+from deepvoting.rules.base import BallotRule, EmbeddingRule, Rule, reads_a_matrix
 from deepvoting.rules.function import FunctionRule
 
 __all__ = [
     "BASIC_RULES",
+    "EXACT_RULES",
     "RULES",
     "RULE_ALIASES",
     "BallotRule",
@@ -14,6 +15,7 @@ __all__ = [
     "Rule",
     "is_listed",
     "listed_rule",
+    "reads_a_matrix",
 ]
 
 BASIC_RULES: tuple[Rule, ...] = (
@@ -50,7 +52,10 @@ _OTHER_RULES = (
     lotteries.random_dictatorship,
 )
 
-RULES = {rule.name: rule for rule in (*BASIC_RULES, *_OTHER_RULES)}
+EXACT_RULES = (*BASIC_RULES, *_OTHER_RULES)
+
+# Users may register more.
+RULES = {rule.name: rule for rule in EXACT_RULES}
 
 RULE_ALIASES = {
     "simpson_kramer": "minimax",

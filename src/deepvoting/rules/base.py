@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -150,6 +150,10 @@ class EmbeddingRule(Rule):
         if not self.embedding.restrictable:
             return super().decide_among(batch, elections, standing)
         return self.decide(cells_among(batch.derived(self.embedding.compute), elections, standing))
+
+
+def reads_a_matrix(rule: Rule) -> TypeGuard[EmbeddingRule]:
+    return isinstance(rule, EmbeddingRule) and not rule.embedding.by_subsets
 
 
 def cells_among(matrices: Array, elections: Integers, candidates: Integers) -> Array:

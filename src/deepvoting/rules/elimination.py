@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from deepvoting.arrays import Array, Bools, Floats, Integers
-from deepvoting.embeddings import SplitVotes, pairwise_wins
+from deepvoting.embeddings import Embedding, pairwise_wins, subset_plurality
 from deepvoting.profile import Profile
 from deepvoting.rules.base import BallotRule, Rule, ScoreRule, uniform_over_best
 from deepvoting.rules.majority import margins_of, smith_sets
@@ -23,6 +23,7 @@ from deepvoting.rules.rounds import (
     compare_favourites,
     eliminate,
 )
+from deepvoting.shares import SplitVotes
 
 
 class _Procedure(NamedTuple):
@@ -125,7 +126,8 @@ def _rule(name: str, procedure: _Procedure, summary: str) -> Rule:
     def decide(batch: Profile) -> Floats:
         return uniform_over_best(_rounds_lasted(procedure, batch))
 
-    rule = BallotRule(name, decide, summary)
+    preserved_by: tuple[Embedding, ...] = () if procedure.by_last_places else (subset_plurality,)
+    rule = BallotRule(name, decide, summary, preserved_by)
     rule.meets_tie = partial(_meets_tie, partial(_rounds_lasted, procedure))
     return rule
 
@@ -134,6 +136,7 @@ irv = ScoreRule(
     "irv",
     partial(_rounds_lasted, _Procedure()),
     "instant runoff: drops the weakest until one is left",
+    preserved_by=(subset_plurality,),
     may_change=_may_change_count,
 )
 irv.meets_tie = partial(_meets_tie, irv.merits)

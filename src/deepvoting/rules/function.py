@@ -1,6 +1,6 @@
 """A user's own function as a rule."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -26,10 +26,11 @@ class FunctionRule(Rule):
         self.function, self.batched = function, batched
 
     def decide_batch(self, batch: Profile) -> Floats:
-        shape = (len(batch), len(batch.candidates))
+        shape, source = (len(batch), len(batch.candidates)), f"rule {self.name!r}"
         if self.batched:
-            return self._checked(self.function(batch), shape)
-        return np.reshape([self._lottery(_without_padding(one)) for one in batch], shape)
+            return _checked(self.function(batch), shape, source)
+        outcomes = (self.function(without_padding(one)) for one in batch)
+        return np.reshape([as_lottery(each, batch.candidates, source) for each in outcomes], shape)
 
     def decide_among(self, batch: Profile, elections: Integers, standing: Integers) -> Floats:
         """Candidates keep their names, which the function may read."""
@@ -39,36 +40,36 @@ class FunctionRule(Rule):
             lotteries[which == index] = self(batch[elections[which == index]].restrict(field))
         return lotteries
 
-    def _lottery(self, election: Profile) -> Floats:
-        outcome = self.function(election)
-        if isinstance(outcome, str):
-            outcome = [outcome]
-        if _are_names(outcome) and not isinstance(outcome, Mapping):
-            outcome = dict.fromkeys(outcome, 1 / len(set(outcome)))  # type: ignore[call-overload]
-        if isinstance(outcome, Mapping):
-            if strangers := outcome.keys() - set(election.candidates):
-                raise DeepVotingError(
-                    f"rule {self.name!r} chose {strangers.pop()!r}, who is not a candidate"
-                )
-            outcome = [outcome.get(name, 0) for name in election.candidates]
-        return self._checked(outcome, (len(election.candidates),))
 
-    def _checked(self, outcome: object, shape: tuple[int, ...]) -> Floats:
-        try:
-            lotteries = np.array(outcome, np.float64)
-        except (TypeError, ValueError):
-            lotteries = np.array(np.nan)
-        if not (
-            lotteries.shape == shape
-            and (lotteries >= 0).all()
-            and (abs(lotteries.sum(axis=-1) - 1) <= 1e-6).all()
-        ):
-            returned = " ".join(repr(outcome).split())[:80]
-            raise DeepVotingError(
-                f"rule {self.name!r} returned {returned}, not a lottery: it needs probabilities "
-                f"of shape {shape} that add up to 1, or the winners' names"
-            )
-        return lotteries
+def as_lottery(outcome: object, candidates: Sequence[str], source: str) -> Floats:
+    """From a winner, tied winners or probabilities. An error names `source`."""
+    if isinstance(outcome, str):
+        outcome = [outcome]
+    if _are_names(outcome) and not isinstance(outcome, Mapping):
+        outcome = dict.fromkeys(outcome, 1 / len(set(outcome)))  # type: ignore[call-overload]
+    if isinstance(outcome, Mapping):
+        if strangers := outcome.keys() - set(candidates):
+            raise DeepVotingError(f"{source} chose {strangers.pop()!r}, who is not a candidate")
+        outcome = [outcome.get(name, 0) for name in candidates]
+    return _checked(outcome, (len(candidates),), source)
+
+
+def _checked(outcome: object, shape: tuple[int, ...], source: str) -> Floats:
+    try:
+        lotteries = np.array(outcome, np.float64)
+    except (TypeError, ValueError):
+        lotteries = np.array(np.nan)
+    if not (
+        lotteries.shape == shape
+        and (lotteries >= 0).all()
+        and (abs(lotteries.sum(axis=-1) - 1) <= 1e-6).all()
+    ):
+        returned = " ".join(repr(outcome).split())[:80]
+        raise DeepVotingError(
+            f"{source} returned {returned}, not a lottery: it needs probabilities "
+            f"of shape {shape} that add up to 1, or the winners' names"
+        )
+    return lotteries
 
 
 def summary_of(function: object) -> str:
@@ -86,7 +87,7 @@ def _are_names(outcome: object) -> bool:
     )
 
 
-def _without_padding(election: Profile) -> Profile:
+def without_padding(election: Profile) -> Profile:
     """Spare the function ballots that nobody cast."""
     cast = election.counts > 0
     if cast.all():
