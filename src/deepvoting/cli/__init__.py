@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from deepvoting.cli import audit, convert, learn, listing, sample, tally, tune
+from deepvoting.cli import allocate, audit, convert, judge, learn, listing, sample, tally, tune
 from deepvoting.errors import DeepVotingError
 from deepvoting.reports.terminal import printable
 
@@ -22,6 +22,8 @@ app.command("tally")(tally.run)
 app.command("learn")(learn.run)
 app.command("audit")(audit.run)
 app.command("tune")(tune.run)
+app.command("judge")(judge.run)
+app.command("allocate")(allocate.run)
 app.command("sample")(sample.run)
 app.command("convert")(convert.run)
 app.command("list")(listing.run)

@@ -1,0 +1,44 @@
+"""`deepvoting allocate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deepvoting.allocation import allocate, read_market
+from deepvoting.cli.options import Json
+from deepvoting.errors import DeepVotingError
+from deepvoting.reports.allocation import allocation_csv, allocation_report
+from deepvoting.reports.terminal import show, show_json
+
+
+def run(
+    file: Annotated[Path, typer.Argument(help="A row for each person: CSV, TSV or xlsx.")],
+    rule: Annotated[
+        str | None,
+        typer.Option(
+            "--rule",
+            "-r",
+            metavar="NAME",
+            help="serial-dictatorship, or top-trading-cycles (the default if people own items).",
+        ),
+    ] = None,
+    order: Annotated[
+        str | None,
+        typer.Option(metavar="A,B,C", help="Who chooses when; by default the order of the rows."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Draw the order by lot, with this seed.")] = None,
+    sheet: Annotated[str, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = "",
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Give each person at most one item, by serial dictatorship or top trading cycles."""
+    if as_csv and as_json:
+        raise DeepVotingError("give --csv or --json, not both")
+    allocation = allocate(read_market(file, sheet=sheet), rule, order=order, seed=seed)
+    if as_json:
+        show_json(allocation.to_dict())
+    elif as_csv:
+        print(allocation_csv(allocation), end="")
+    else:
+        show(allocation_report(allocation, file.name))

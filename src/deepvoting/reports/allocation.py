@@ -1,0 +1,35 @@
+"""An allocation in the terminal, or as CSV."""
+
+from rich.console import Group
+
+from deepvoting.allocation import Allocation
+from deepvoting.reports.spreadsheet import csv_text
+from deepvoting.reports.terminal import counted, plain, printable, table
+
+
+def allocation_report(allocation: Allocation, source: str) -> Group:
+    headings, *rows = _grid(allocation, nothing="-")
+    shown = table(*headings, numbers=("choice", "turn", "cycle"))
+    for row in rows:
+        shown.add_row(*map(plain, row))
+    title = f"{source}: {allocation.rule.replace('_', ' ')}, {counted(len(rows), 'ranking')}"
+    remarks = []
+    if None in allocation.items.values():
+        remarks = ["", "A dash marks a person for whom no acceptable item was left."]
+    return Group(plain(title, "bold"), "", shown, *remarks)
+
+
+def allocation_csv(allocation: Allocation) -> str:
+    return csv_text(map(printable, row) for row in _grid(allocation, nothing=""))
+
+
+def _grid(allocation: Allocation, nothing: str) -> list[list[str]]:
+    groups = allocation.cycles or [[person] for person in allocation.order]
+    step = {person: number for number, group in enumerate(groups, start=1) for person in group}
+    return [
+        ["person", "item", "choice", "cycle" if allocation.cycles else "turn"],
+        *(
+            [person, item or nothing, str(allocation.choice(person) or nothing), str(step[person])]
+            for person, item in allocation.items.items()
+        ),
+    ]
