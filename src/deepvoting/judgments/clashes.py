@@ -22,27 +22,20 @@ def smallest_clash(
     guesser = Solver(len(claims), len(claims), deadline)
     picks = dict(enumerate(claims, start=1))
     with suppress(OutOfTimeError):
+        logic.prefer(claims)
         fewer = guesser.at_most(list(picks), len(clash) - 1)
         while guesser.allows([fewer]):
             guess = [picks[pick] for pick in guesser.claims() if pick > 0]
-            logic.prefer(claims)
-            if logic.allows(guess):
-                holding = _grown(logic, claims)
-                guesser.add([pick for pick, claim in picks.items() if claim not in holding])
-            else:
+            while logic.allows(guess):
+                holding = set(logic.claims())
+                outside = [pick for pick, claim in picks.items() if claim not in holding]
+                guesser.add(outside)
+                guess.append(picks[outside[0]])
+            if len(logic.core()) < len(clash):
                 clash = logic.core()
                 fewer = guesser.at_most(list(picks), len(clash) - 1)
         is_smallest = True
     return sorted(clash, key=abs), is_smallest
-
-
-def _grown(logic: Solver, claims: Sequence[int]) -> set[int]:
-    """The claims in the solver's model, and as many more as can join them."""
-    holding = set(claims).intersection(logic.claims())
-    for claim in claims:
-        if claim not in holding and logic.allows([*holding, claim]):
-            holding = set(claims).intersection(logic.claims())
-    return holding
 
 
 def admits_paradox(for_judges: Encoding, for_outcomes: Encoding) -> bool | None:

@@ -13,7 +13,7 @@ MAX_PREFERENCE_CANDIDATES = 60
 DEFAULT_OUTCOMES = 100
 MAX_OUTCOMES = 100_000
 
-DEFAULT_SECONDS = 30.0
+DEFAULT_SECONDS = 10.0
 MAX_SECONDS = 10**6
 
 # For what explains an outcome and does not decide it: a smallest clash, and the agenda's safety.

@@ -10,7 +10,8 @@ from deepvoting.judgments.limits import MAX_SECONDS
 
 # The solver works in slices of a fraction of a second, between which Python sees the clock and
 # Ctrl-C. A brief try is for a question whose answer only saves time.
-_PROPAGATIONS_IN_A_SLICE = 200_000
+_SLICE_SECONDS = 0.1
+_FIRST_SLICE_PROPAGATIONS = 10_000
 _CONFLICTS_IN_A_BRIEF_TRY = 200
 
 
@@ -38,7 +39,7 @@ class Solver:
         from pysat.solvers import Minicard
 
         self._issues, self._variables, self.deadline = issues, variables, deadline
-        self._sat = Minicard()
+        self._sat, self._propagations = Minicard(), _FIRST_SLICE_PROPAGATIONS
         self.add([variables, -variables])  # A model omits the variables that no clause reaches.
 
     @classmethod
@@ -76,8 +77,11 @@ class Solver:
         """Whether `literals` can all hold. If so see `claims`, and if not `core`."""
         while True:
             self._sat.conf_budget(-1)
+            start = time.monotonic()
             if (answer := self._slice(literals)) is not None:
                 return answer
+            if time.monotonic() - start < _SLICE_SECONDS:
+                self._propagations *= 2
 
     def briefly_refutes(self, literals: Sequence[int]) -> bool:
         self._sat.conf_budget(_CONFLICTS_IN_A_BRIEF_TRY)
@@ -99,7 +103,7 @@ class Solver:
 
     def _slice(self, literals: Sequence[int]) -> bool | None:
         self.deadline.check()
-        self._sat.prop_budget(_PROPAGATIONS_IN_A_SLICE)
+        self._sat.prop_budget(self._propagations)
         # Unless told to expect an interrupt, python-sat takes Ctrl-C away from Python.
         answer: bool | None = self._sat.solve_limited(literals, expect_interrupt=True)
         return answer
