@@ -52,7 +52,7 @@ def test_a_safe_agenda_the_cap_a_stray_variable_and_odd_names(cli, tmp_path):
     assert "[red]\\x1b[2J" in output
     assert "More than 6 outcomes tie" in output
     assert "This agenda is safe" in output
-    assert "No issue asks about 'z'," in notes
+    assert "No issue asks about 'a' and 'z'," in notes
 
 
 @pytest.mark.parametrize(
