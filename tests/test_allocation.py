@@ -161,6 +161,10 @@ def test_the_command_trades_where_people_own_items(cli):
     }
 
 
+def test_owners_are_told_that_serial_dictatorship_passes_them_over(cli):
+    assert "no claim to their own items" in cli("allocate", OFFICES, "-r", "sd")[1]
+
+
 def test_the_table_and_the_csv_keep_names_as_text(cli, saved):
     path = saved("person,1st\n=1+1,[red]x\nBen,[red]x\n")
     assert cli("allocate", path, "--order", "ben, =1+1", "--csv")[1].splitlines() == [

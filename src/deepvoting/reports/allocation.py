@@ -4,7 +4,7 @@ from rich.console import Group
 
 from deepvoting.allocation import Allocation
 from deepvoting.reports.spreadsheet import csv_text
-from deepvoting.reports.terminal import counted, plain, printable, table
+from deepvoting.reports.terminal import plain, printable, table
 
 
 def allocation_report(allocation: Allocation, source: str) -> Group:
@@ -12,10 +12,13 @@ def allocation_report(allocation: Allocation, source: str) -> Group:
     shown = table(*headings, numbers=("choice", "turn", "cycle"))
     for row in rows:
         shown.add_row(*map(plain, row))
-    title = f"{source}: {allocation.rule.replace('_', ' ')}, {counted(len(rows), 'ranking')}"
+    people = "1 person" if len(rows) == 1 else f"{len(rows):,} people"
+    title = f"{source}: {allocation.rule.replace('_', ' ')}, {people}"
     remarks = []
     if None in allocation.items.values():
         remarks = ["", "A dash marks a person for whom no acceptable item was left."]
+    if allocation.order and allocation.market.owns:
+        remarks += ["", "This rule gives owners no claim to their own items."]
     return Group(plain(title, "bold"), "", shown, *remarks)
 
 
