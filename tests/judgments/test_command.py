@@ -1,8 +1,10 @@
 import json
+import os
 import signal
 import subprocess
 import sys
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 from conftest import ROOT
@@ -38,7 +40,7 @@ def test_json_has_every_rule(cli):
 def test_a_clerk_gets_the_reason_and_a_consistent_verdict(cli):
     _, output, _ = cli("judge", ROOT / "examples/grant-panel.csv")
     rows = [" ".join(line.split()) for line in output.splitlines()]
-    assert "majority (inconsistent) yes yes yes no yes no" in rows
+    assert "majority (!) yes yes yes no yes no" in rows
     assert "kemeny yes yes yes no yes yes" in rows
     assert "cannot all hold: yes to 'original', yes to 'feasible', yes to" in output
     assert "can have an inconsistent majority" in output
@@ -52,7 +54,26 @@ def test_a_safe_agenda_the_cap_a_stray_variable_and_odd_names(cli, tmp_path):
     assert "[red]\\x1b[2J" in output
     assert "More than 6 outcomes tie" in output
     assert "This agenda is safe" in output
-    assert "No issue asks about 'a' and 'z'," in notes
+    assert "No issue asks about 'z'," in notes
+
+
+@pytest.mark.parametrize(("width", "bands"), [(80, 1), (50, 2), (30, 6)])
+def test_the_table_fits_the_terminal_and_breaks_no_word(cli, monkeypatch, width, bands):
+    monkeypatch.setenv("COLUMNS", str(width))
+    output = cli("judge", ROOT / "examples/grant-panel.csv")[1]
+    assert max(map(len, output.splitlines())) <= width
+    assert output.count("ranked_agenda") == bands
+    assert {"co-funded", "affordable", "budget"} <= set(output.split())
+
+
+def test_the_clerks_journey_ends_in_a_consistent_verdict():
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    output = subprocess.check_output(
+        ["sh", "panel.sh"], cwd=ROOT / "examples", env=os.environ | {"PATH": path}, text=True
+    )
+    first, *_, last = output.split("grant-panel.csv: ")[1:]
+    assert "Inconsistent" in first
+    assert "premise yes yes yes no yes yes" in " ".join(last.split())
 
 
 @pytest.mark.parametrize(
@@ -74,7 +95,8 @@ def test_bad_options_are_refused(refused, options, message):
     assert message in refused("judge", COURT, *options)
 
 
-def test_a_rule_out_of_time_shows_no_outcome(cli, refused, hard):
+def test_a_rule_out_of_time_shows_no_outcome(cli, refused, hard, monkeypatch):
+    monkeypatch.setattr(clashes, "QUICK_SECONDS", 0.1)
     assert "kemeny did not finish" in refused("judge", hard, "-r", "kemeny", "--time-limit", 0.1)
     result = json.loads(cli("judge", hard, "--time-limit", 0.1, "--json")[1])
     assert list(result["results"]) == ["conclusion"]

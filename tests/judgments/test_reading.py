@@ -72,6 +72,21 @@ def test_counts_names_with_spaces_and_bookkeeping_words_as_issues(read):
     assert (panel.judges, panel.yes.tolist(), panel.agenda.encoding.unasked) == (7, [7, 4, 4], [])
 
 
+def test_a_form_s_questions_are_names(read):
+    questions = ("Is it safe or not?", "Was it built (in 2020) and sold?", "Health/safety met?")
+    panel = read(f"Panelist,{','.join(questions)}\nAda,Y,N,Y\n")
+    assert (panel.agenda.names, panel.notes) == (questions, ())
+
+
+def test_a_misspelt_variable_is_noted(read):
+    panel = read("valid,breach,liable = valid & braech\nY,Y,Y\n")
+    (note,) = judge(panel, "majority").to_dict()["notes"]
+    assert re.search("'braech'.*did you mean 'breach'", note)
+    assert read("p\nY\n", "a|b|c|d|e|f|g").notes[-1] == "The same goes for 2 more."
+    with pytest.raises(DeepVotingError, match="unknown variable 'z'"):
+        read(SCENARIO.format("", ""), "a | z", name="panel.jagg")
+
+
 def test_ignored_columns_are_named(read):
     panel = read("town,p\nLeeds,Y\n", ignore="Town")
     assert (panel.agenda.names, panel.notes) == (("p",), ("Columns left out: 'town'.",))
@@ -82,7 +97,7 @@ def test_ignored_columns_are_named(read):
     [
         (
             COURT + "Ada,Y,N,Y",
-            "line 5: judge 'Ada' contradicts the logic: no to 'q', yes to 'liable'",
+            "line 5: judge 'Ada' contradicts the logic, as these cannot all hold: no to 'q', yes",
         ),
         (COURT + "4,Y,,N", "line 5: judge '4' has no answer for 'q'"),
         (COURT + "4,Y,N", "line 5: judge '4' has no answer for 'liable'"),
@@ -92,6 +107,9 @@ def test_ignored_columns_are_named(read):
         (COURT + "4,Y,N,N,Y", "line 5: column 5 has no header"),
         (COURT.replace("&", "& &"), "line 1: column 14 of 'liable = p & & q'"),
         (COURT.replace("liable = p & q", "p xor q"), "line 1: column 3 of 'p xor q'"),
+        (COURT.replace("liable = p & q", "p and q?"), "line 1: column 8 of 'p and q?'"),
+        (COURT.replace("liable = p & q", "not p?"), "line 1: column 6 of 'not p?'"),
+        ("issue,Ada,Ben\np,Y,N\nq,Y,Y\n", "no cell under 'issue' is Y/N"),
         (COURT.replace("liable", "P"), "line 1: two issues are named 'P'"),
         (COURT.replace("p & q", "p & liable"), "'liable' is defined in terms of itself"),
         (COURT.partition("\n")[2], "line 1: these look like answers"),
@@ -111,7 +129,7 @@ def test_a_faulty_table_is_refused(read, text, message):
     [
         (["p", "q & ~q", "q"], "the constraint 'q & ~q' can never be satisfied;"),
         (["liable", "q", "~p"], "the constraint '~p' can never be satisfied together with"),
-        (["p"], "line 4: judge '3' contradicts the logic: no to 'p' cannot hold"),
+        (["p"], "line 4: judge '3' contradicts the logic, as this cannot hold: no to 'p'"),
     ],
 )
 def test_constraints_that_fail(read, constraints, message):
@@ -164,7 +182,7 @@ def test_a_scenario_binds_judges_and_outcomes_apart(read):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("In, ", "In, a & b | c", "line 10: this ballot contradicts the logic: no to 'a'"),
+        ("In, ", "In, a & b | c", "line 10: this ballot contradicts the logic.*: no to 'a'"),
         ("Out, ", "Out, d", "line 7: unknown variable 'd'"),
         ("Out, ", "Out, a & ~a", "can never be satisfied"),
         ("3, 2\n", "4, 2\n", "line 8: it promises 4 voters, but the ballots have 3"),

@@ -267,6 +267,20 @@ def test_kemeny_on_the_preference_agenda_finds_the_best_rankings(seed):
     assert verdict.score == min(costs.values())
 
 
+@pytest.mark.parametrize("unranked", ["last", "unknown"])
+@pytest.mark.parametrize("seed", range(10))
+def test_kemeny_on_the_preference_agenda_elects_whom_the_voting_rule_does(seed, unranked):
+    ranks = np.random.default_rng(seed).integers(0, 8, (8, 7))
+    profile = dv.Profile(ranks).with_unranked(unranked)
+    panel, wins = Panel.from_profile(profile), dv.embed(profile, "weighted_tournament")
+    assert panel.yes.tolist() == wins[np.triu_indices(7, 1)].tolist()
+    heads = set()
+    for outcome in aggregate(panel, "kemeny", max_outcomes=5_040).outcomes:
+        beaten = {issue.split(" > ")[holds] for issue, holds in outcome.items()}
+        heads |= set(profile.candidates) - beaten
+    assert sorted(heads) == dv.rule("kemeny").winners(profile)
+
+
 def test_kemeny_on_300_issues_agrees_with_an_integer_program():
     from scipy.optimize import Bounds, LinearConstraint, milp
 

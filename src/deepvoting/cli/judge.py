@@ -8,7 +8,7 @@ import typer
 from deepvoting.cli.options import Json
 from deepvoting.judgments import RULES, judge, read_panel
 from deepvoting.judgments.limits import DEFAULT_OUTCOMES, DEFAULT_SECONDS
-from deepvoting.reports.judgments import hearing_report, reading_notes
+from deepvoting.reports.judgments import hearing_report
 from deepvoting.reports.terminal import note, plain, show, show_json
 
 
@@ -58,6 +58,8 @@ def run(
     panel = read_panel(
         file, constraints or (), sheet=sheet, ignore=ignore or (), time_limit=time_limit
     )
+    for line in panel.notes:
+        note(plain(line))
     hearing = judge(
         panel,
         rules,
@@ -67,8 +69,6 @@ def run(
         max_outcomes=max_outcomes,
         time_limit=time_limit,
     )
-    for line in reading_notes(panel):
-        note(plain(line))
     if as_json:
         show_json(hearing.to_dict())
     else:

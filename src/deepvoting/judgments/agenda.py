@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeVar
@@ -19,7 +20,9 @@ from deepvoting.judgments.syntax import KEYWORDS, QUOTED, is_name_character, par
 T = TypeVar("T")
 
 _NAMED = re.compile(rf"({QUOTED}|[^=~&|<>!]+)\s*=(?![=>])")
+_UNASKED_NOTED = 5
 _IN_PHRASES = " ?.,:#-'\u2019"
+_QUESTION = re.compile(r"(?!not\b)[^~&|<>¬∧\u2228→↔]+\?\s*", re.IGNORECASE)
 
 
 class Statement(NamedTuple):
@@ -84,6 +87,17 @@ class Agenda:
             if isinstance(issue.formula, str) and issue.formula not in self._definitions
         ]
 
+    def unasked_notes(self) -> list[str]:
+        """On variables that are no issue. They are allowed, but most are slips of the pen."""
+        notes = []
+        for name in self.encoding.unasked[:_UNASKED_NOTED]:
+            nearest = get_close_matches(name, self._positions, n=1)
+            ending = f"; did you mean {self.names[self.position(*nearest)]!r}?" if nearest else "."
+            notes.append(f"No issue asks about {quoted(name)}, so it may be true or false{ending}")
+        if (more := len(self.encoding.unasked) - len(notes)) > 0:
+            notes.append(f"The same goes for {more:,} more.")
+        return notes
+
     def position(self, name: str) -> int:
         if key(str(name)) not in self._positions:
             raise unknown("issue", name, self.names)
@@ -130,7 +144,7 @@ class Agenda:
     def _check_phrases(self, texts: Iterable[str]) -> None:
         """Words that join two issues, as in `p xor q`, were meant as a formula."""
         for text in filter(_is_phrase, texts):
-            if sum(key(word) in self._positions for word in re.split(r"[\s,.:-]+", text)) > 1:
+            if sum(key(word) in self._positions for word in re.split(r"[\s,.:?()-]+", text)) > 1:
                 parse(text)
 
 
@@ -163,8 +177,8 @@ def _issue(text: str | Statement) -> Statement:
 
 
 def _is_phrase(text: str) -> bool:
-    """Words without an operator. They name one variable, since a CSV cell loses its quotes."""
-    return (
+    """A question, or words without an operator: one name, since a CSV cell loses its quotes."""
+    return bool(_QUESTION.fullmatch(text)) or (
         any(map(is_name_character, text[:1]))
         and all(character in _IN_PHRASES or is_name_character(character) for character in text)
         and not KEYWORDS.keys() & text.lower().split()

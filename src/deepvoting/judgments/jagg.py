@@ -27,6 +27,8 @@ def panel_in(text: str, constraints: Sequence[Statement], seconds: float) -> Pan
     scenario = _Scenario(text)
     issues = scenario.issues()
     for_judges, for_outcomes = scenario.constraints()
+    for constraint in constraints:
+        scenario.check_declared(constraint.formula)
     agenda = Agenda(
         issues.values(), [*for_outcomes, *constraints], for_judges=[*for_judges, *constraints]
     )
@@ -99,14 +101,17 @@ class _Scenario:
                 found[kind[1].lower()].append(self._statement(line, kind.end()))
         return found["in"], found["out"]
 
+    def check_declared(self, formula: Formula) -> None:
+        for name in variables_in(formula):
+            if name not in self._variables:
+                raise unknown("variable", name, self._variables.values())
+
     def _statement(self, line: Line, start: int) -> Statement:
         text = tidy(line.text[start:])
         if text not in self._parsed:
             try:
-                formula = self._parsed[text] = parse(line.text, "jagg", start)
-                for name in variables_in(formula):
-                    if name not in self._variables:
-                        raise unknown("variable", name, self._variables.values())
+                self._parsed[text] = parse(line.text, "jagg", start)
+                self.check_declared(self._parsed[text])
             except DeepVotingError as error:
                 raise LineError(line, str(error)) from None
         return Statement(text, self._parsed[text])

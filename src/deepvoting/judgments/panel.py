@@ -81,7 +81,7 @@ class Panel:
     def from_profile(cls, profile: Profile) -> Self:
         """The preference agenda: an issue `a > b` for each pair, and no cycle of three.
 
-        A ballot that does not order a pair abstains on it.
+        A ballot abstains on a pair that it ties, and on one with a candidate unknown to it.
         """
         check_profile(profile)
         profile = profile.merged()
@@ -94,6 +94,8 @@ class Panel:
         check_size(len(profile.ranks), len(upper))
         ranks = profile.ranks.astype(np.int8)
         votes = np.sign(ranks[:, lower] - ranks[:, upper])
+        if profile.unranked == "unknown":
+            votes[np.maximum(ranks[:, lower], ranks[:, upper]) == m] = 0
         panel = cls.__new__(cls)
         panel._fill(_preference_agenda(profile.candidates), votes, profile.counts)
         return panel
@@ -123,7 +125,7 @@ class Panel:
     def no(self) -> Integers:
         return np.asarray(self.counts @ (self.votes < 0))
 
-    @property
+    @cached_property
     def margins(self) -> Integers:
         return self.yes - self.no
 
@@ -156,8 +158,9 @@ def answer_fault(answer: str, issue: str) -> str:
     return f"answers {quoted(answer)} for {quoted(issue)}; write Y/N, yes/no, true/false or 1/0"
 
 
-def answers_text(answers: Mapping[str, bool]) -> str:
-    return ", ".join(f"{'yes' if yes else 'no'} to {name!r}" for name, yes in answers.items())
+def clash_text(clash: Mapping[str, bool]) -> str:
+    claims = ", ".join(f"{'yes' if yes else 'no'} to {name!r}" for name, yes in clash.items())
+    return f"{'these cannot all hold' if len(clash) > 1 else 'this cannot hold'}: {claims}"
 
 
 def _votes_in(row: object, agenda: Agenda) -> list[int]:
@@ -187,9 +190,8 @@ def _check_logic(agenda: Agenda, votes: Integers, blame: Blame, seconds: float) 
     for row in sorted(_distinct(votes)[0].tolist()):
         if not logic.allows(claims := claims_in(votes[row])):
             clash, _ = smallest_clash(agenda.judges_encoding, logic.core(), claims)
-            verb = "all hold" if len(clash) > 1 else "hold"
-            said = answers_text(agenda.answers(clash))
-            raise blame(row, f"contradicts the logic: {said} cannot {verb}; correct an answer")
+            reason = clash_text(agenda.answers(clash))
+            raise blame(row, f"contradicts the logic, as {reason}; correct an answer")
 
 
 def _preference_agenda(candidates: Sequence[str]) -> Agenda:

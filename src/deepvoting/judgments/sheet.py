@@ -7,7 +7,7 @@ import numpy as np
 
 from deepvoting.arrays import Array, Integers
 from deepvoting.errors import DeepVotingError, unknown
-from deepvoting.formats.lines import LineError, quoted
+from deepvoting.formats.lines import LineError, quoted, some_quoted
 from deepvoting.formats.names import key, tidy
 from deepvoting.formats.sheets import vocabulary as words
 from deepvoting.formats.sheets.voters import counts_in
@@ -15,7 +15,10 @@ from deepvoting.formats.table import Column, Table
 from deepvoting.judgments.agenda import Agenda, Statement
 from deepvoting.judgments.panel import Panel, answer_fault, check_size, vote_in
 
-_JUDGE = re.compile(r"(judge|juror|reviewer|referee|member|voter|expert)s?([ _]name)?|name|")
+_JUDGE = re.compile(
+    r"(judge|justice|juror|reviewer|referee|member|panell?ist|assessor|examiner|voter|expert)s?"
+    r"([ _]name)?|name|"
+)
 _SUMMARIES = {"majority", "verdict", "outcome", "result", *words.TOTALS}
 
 
@@ -46,8 +49,8 @@ def panel_in(
         answer = issues[index].texts[issues[index].which[row]]
         raise blame(row, answer_fault(answer, agenda.names[index]))
     panel = Panel.from_votes(agenda, votes, _counts(roles["count"], table.lines), blame, seconds)
-    if unread := [quoted(column.header) for column in roles["other"]]:
-        panel.notes = (f"Columns left out: {', '.join(unread)}.",)
+    unread = some_quoted([column.header for column in roles["other"]])
+    panel.notes = (*([f"Columns left out: {unread}."] if unread else []), *agenda.unasked_notes())
     return panel
 
 
@@ -72,7 +75,8 @@ def _role(column: Column) -> str:
     header = key(column.header)
     if header in ("judge", "count"):
         return header
-    if 2 * np.count_nonzero(_votes(column)) <= len(column.which) or column.texts == ["1"]:
+    answers = np.count_nonzero(_votes(column))
+    if 2 * answers <= len(column.which) or column.texts == ["1"]:
         if words.COUNT.fullmatch(header):
             return "count"
         if _JUDGE.fullmatch(header) or words.IDENTITY.fullmatch(header):
@@ -81,6 +85,11 @@ def _role(column: Column) -> str:
             return "other"
     if not header:
         raise DeepVotingError("column 1 has no header; call it 'judge', or name its issue")
+    if not answers and any(column.texts):
+        raise DeepVotingError(
+            f"no cell under {quoted(column.header)} is Y/N, yes/no, true/false or 1/0; call the "
+            "column 'judge' if it names a judge in each row, or leave it out with --ignore"
+        )
     return "issue"
 
 

@@ -79,6 +79,7 @@ class Hearing:
             "results": {rule: verdict.to_dict() for rule, verdict in self.results.items()},
             "out_of_time": self.out_of_time,
             "paradox_possible": self.paradox_possible,
+            "notes": list(self.panel.notes),
         }
 
 

@@ -1,18 +1,20 @@
 """A panel's verdicts in the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.table import Table
 
 from deepvoting.axioms.base import listed
-from deepvoting.judgments import Hearing, Panel, Verdict
-from deepvoting.judgments.panel import answers_text
-from deepvoting.reports.terminal import console, counted, plain, table
+from deepvoting.judgments import Hearing, Verdict
+from deepvoting.judgments.panel import clash_text
+from deepvoting.reports.terminal import console, counted, plain, printable, table
 
 _TIES_SHOWN = 5
-_LONGEST_NAME = 30
+_WIDEST_COLUMN = 30
+_HEADING_LINES = 3
+_GAP = 3  # Between two columns.
 _NAMES_IN_A_SENTENCE = 8
 _CELLS = {True: "yes", False: "no", None: "-"}
 _LEFT_OPEN = {
@@ -32,7 +34,7 @@ def hearing_report(hearing: Hearing, source: str) -> Group:
     panel = hearing.panel
     size = f"{counted(panel.judges, 'judge')}, {counted(len(panel.agenda.names), 'issue')}"
     parts: list[RenderableType] = [plain(f"{source}: {size}", "bold")]
-    for rows in _tables(hearing):
+    for rows in _tables(_grid(hearing)):
         parts += ["", rows]
     parts.append("")
     for rule, verdict in hearing.results.items():
@@ -44,37 +46,43 @@ def hearing_report(hearing: Hearing, source: str) -> Group:
     return Group(*parts, plain(_PARADOX[hearing.paradox_possible]))
 
 
-def reading_notes(panel: Panel) -> Iterator[str]:
-    yield from panel.notes
-    if unasked := panel.agenda.encoding.unasked:
-        yield (
-            f"No issue asks about {_some(list(map(repr, unasked)))}, which a formula uses. "
-            "If that is not meant, check the spelling."
-        )
-
-
-def _tables(hearing: Hearing) -> Iterator[Table]:
-    """A row for each outcome. The issues are cut into bands that fit the terminal."""
+def _grid(hearing: Hearing) -> list[list[str]]:
+    """The headings, the votes, and a row for each outcome."""
     panel = hearing.panel
     votes = zip(panel.yes.tolist(), panel.no.tolist(), strict=True)
-    grid = [["rule", *panel.agenda.names], ["votes, yes–no", *(f"{y:,}–{n:,}" for y, n in votes)]]
+    grid = [["rule", *panel.agenda.names], ["votes yes–no", *(f"{y:,}–{n:,}" for y, n in votes)]]
     for rule, verdict in hearing.results.items():
         for number, outcome in enumerate(verdict.outcomes[:_TIES_SHOWN]):
-            label = "  or" if number else rule + ("" if verdict.consistent else " (inconsistent)")
+            label = "  or" if number else rule + ("" if verdict.consistent else " (!)")
             grid.append([label, *(_CELLS[answer] for answer in outcome.values())])
-    widths = [
-        min(max(map(cell_len, cells)), _LONGEST_NAME) + 3 for cells in zip(*grid, strict=True)
-    ]
-    room, bands = console().width, [[0]]
+    return grid
+
+
+def _tables(grid: list[list[str]]) -> Iterator[Table]:
+    """The grid, with its issues cut into bands that fit the terminal."""
+    room, columns = console().width + _GAP, list(zip(*grid, strict=True))
+    widths = [max(cell_len(printable(cell)) for cell in column) for column in columns]
+    if sum(widths) + _GAP * len(widths) > room:
+        widths = list(map(_wrapped_width, columns))
+    bands = [[0]]
     for column in range(1, len(widths)):
-        if len(bands[-1]) > 1 and sum(widths[k] for k in (*bands[-1], column)) > room:
+        if len(bands[-1]) > 1 and sum(widths[k] + _GAP for k in (*bands[-1], column)) > room:
             bands.append([0])
         bands[-1].append(column)
     for band in bands:
         rows = table(*(grid[0][k] for k in band))
+        for shown, k in zip(rows.columns, band, strict=True):
+            shown.max_width = widths[k]
         for number, row in enumerate(grid[1:]):
             rows.add_row(*(plain(row[k]) for k in band), style="" if number else "dim")
         yield rows
+
+
+def _wrapped_width(column: Sequence[str]) -> int:
+    """Room for the cells, and for the heading on a few lines."""
+    heading, *cells = map(printable, column)
+    width = max(cell_len(heading) // _HEADING_LINES, *map(cell_len, [*heading.split(), *cells]))
+    return min(width, _WIDEST_COLUMN)
 
 
 def _remarks(hearing: Hearing, rule: str, verdict: Verdict) -> Iterator[str]:
@@ -83,7 +91,7 @@ def _remarks(hearing: Hearing, rule: str, verdict: Verdict) -> Iterator[str]:
         doubt = (
             "" if verdict.clash_is_smallest else " There was no time to rule out a smaller clash."
         )
-        yield f"These cannot all hold: {answers_text(verdict.clash)}.{doubt}"
+        yield f"Inconsistent (!), as {clash_text(verdict.clash)}.{doubt}"
     if rule == "quota":
         percents = [f"{float(percent):.4g}%" for percent in terms.quotas]
         each = [f"{name} at {percent}" for name, percent in zip(names, percents, strict=True)]
