@@ -121,7 +121,8 @@ def test_a_clash_is_not_called_smallest_without_proof(cli, monkeypatch):
             raise solver.OutOfTimeError
 
     monkeypatch.setattr(clashes, "Deadline", Expired)
-    assert "no time to rule out a smaller clash" in cli("judge", COURT, "-r", "majority")[1]
+    output = cli("judge", ROOT / "examples/grant-panel.csv", "-r", "majority")[1]
+    assert "no time to rule out a smaller clash" in " ".join(output.split())
 
 
 def test_ctrl_c_ends_a_search(hard):

@@ -281,6 +281,12 @@ def test_kemeny_on_the_preference_agenda_elects_whom_the_voting_rule_does(seed, 
     assert sorted(heads) == dv.rule("kemeny").winners(profile)
 
 
+def test_a_cycle_of_three_is_proved_smallest_among_hundreds_of_claims():
+    profile = dv.sample("impartial", candidates=40, voters=101, size=1, seed=0)[0]
+    verdict = aggregate(Panel.from_profile(profile), "majority")
+    assert (len(verdict.clash), verdict.clash_is_smallest) == (3, True)
+
+
 def test_kemeny_on_300_issues_agrees_with_an_integer_program():
     from scipy.optimize import Bounds, LinearConstraint, milp
 

@@ -10,12 +10,13 @@ from deepvoting.judgments.solver import Deadline, OutOfTimeError, Solver
 
 
 def smallest_clash(
-    encoding: Encoding, core: Sequence[int], claims: Sequence[int]
+    encoding: Encoding, core: Sequence[int], claims: Sequence[int], at_least: int = 1
 ) -> tuple[list[int], bool]:
     """As few of `claims` as cannot all hold, and whether it was proved in time that no fewer do.
 
-    `core` is some clash among them. Every clash has a claim outside any set that can hold, so the
-    search guesses a smaller clash that meets this for the sets found so far, until none is left.
+    `core` is some clash among them, and each has `at_least` so many claims. Every clash
+    has a claim outside any set that can hold, so the search guesses a smaller clash that meets this
+    for the sets found so far, until none is left.
     """
     deadline = Deadline(QUICK_SECONDS, "the search for a clash")
     logic, clash, is_smallest = Solver.of(encoding, deadline), list(core), False
@@ -24,7 +25,7 @@ def smallest_clash(
     with suppress(OutOfTimeError):
         logic.prefer(claims)
         fewer = guesser.at_most(list(picks), len(clash) - 1)
-        while guesser.allows([fewer]):
+        while len(clash) > at_least and guesser.allows([fewer]):
             guess = [picks[pick] for pick in guesser.claims() if pick > 0]
             while logic.allows(guess):
                 holding = set(logic.claims())

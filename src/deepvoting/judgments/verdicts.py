@@ -1,8 +1,10 @@
 """Running rules on a panel, and what they decide."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, Literal, TypeAlias
 
 from deepvoting.errors import DeepVotingError, check_integer, unknown
@@ -145,8 +147,18 @@ def _counted(panel: Panel, rule: str, terms: Terms, deadline: Deadline) -> Verdi
     outcome: Outcome = {**dict.fromkeys(agenda.names), **agenda.answers(claims)}
     if logic.allows(claims):
         return Verdict([outcome])
-    clash, is_smallest = smallest_clash(agenda.encoding, logic.core(), claims)
+    at_least = _fewest_that_could_clash(panel, claims)
+    clash, is_smallest = smallest_clash(agenda.encoding, logic.core(), claims, at_least)
     return Verdict([outcome], clash=agenda.answers(clash), clash_is_smallest=is_smallest)
+
+
+def _fewest_that_could_clash(panel: Panel, claims: list[int]) -> int:
+    """Fewer claims than this have a judge who holds them all, and so they are consistent."""
+    if panel.agenda.judges_encoding is not panel.agenda.encoding:
+        return 1
+    supports = sorted(int((panel.yes if c > 0 else panel.no)[abs(c) - 1]) for c in claims)
+    judges_lost = list(accumulate(panel.judges - support for support in supports))
+    return bisect_left(judges_lost, panel.judges) + 1
 
 
 def _searched(panel: Panel, rule: str, cap: int, deadline: Deadline) -> Verdict:
