@@ -3,8 +3,9 @@ import os
 import signal
 import subprocess
 import sys
-from itertools import combinations
+from itertools import combinations, count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from conftest import ROOT
@@ -96,9 +97,10 @@ def test_bad_options_are_refused(refused, options, message):
 
 
 def test_a_rule_out_of_time_shows_no_outcome(cli, refused, hard, monkeypatch):
-    monkeypatch.setattr(clashes, "QUICK_SECONDS", 0.1)
-    assert "kemeny did not finish" in refused("judge", hard, "-r", "kemeny", "--time-limit", 0.1)
-    result = json.loads(cli("judge", hard, "--time-limit", 0.1, "--json")[1])
+    # A second passes with each look at the clock, so the machine's speed does not matter.
+    monkeypatch.setattr(solver, "time", SimpleNamespace(monotonic=count().__next__))
+    assert "kemeny did not finish" in refused("judge", hard, "-r", "kemeny", "--time-limit", 30)
+    result = json.loads(cli("judge", hard, "--time-limit", 30, "--json")[1])
     assert list(result["results"]) == ["conclusion"]
     assert len(result["out_of_time"]) == 8
 
