@@ -109,7 +109,7 @@ def test_ignored_columns_are_named(read):
         (COURT.replace("liable = p & q", "p xor q"), "line 1: column 3 of 'p xor q'"),
         (COURT.replace("liable = p & q", "p and q?"), "line 1: column 8 of 'p and q?'"),
         (COURT.replace("liable = p & q", "not p?"), "line 1: column 6 of 'not p?'"),
-        ("issue,Ada,Ben\np,Y,N\nq,Y,Y\n", "no cell under 'issue' is Y/N"),
+        ("issue,Ada,Ben\np,Y,N\nq,Y,Y\n", "no cell under 'issue' is an answer"),
         (COURT.replace("liable", "P"), "line 1: two issues are named 'P'"),
         (COURT.replace("p & q", "p & liable"), "'liable' is defined in terms of itself"),
         (COURT.partition("\n")[2], "line 1: these look like answers"),

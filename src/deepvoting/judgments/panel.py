@@ -24,6 +24,7 @@ from deepvoting.ranks import counts_from_weights
 Blame: TypeAlias = Callable[[int, str], DeepVotingError]
 
 VOTES = dict.fromkeys(["y", "yes", "true", "1"], 1) | dict.fromkeys(["n", "no", "false", "0"], -1)
+VOTE_FORMS = "Y/N, yes/no, true/false or 1/0"
 
 
 class Panel:
@@ -155,7 +156,7 @@ def vote_in(answer: object) -> int:
 def answer_fault(answer: str, issue: str) -> str:
     if not answer:
         return f"has no answer for {quoted(issue)}; write yes or no"
-    return f"answers {quoted(answer)} for {quoted(issue)}; write Y/N, yes/no, true/false or 1/0"
+    return f"answers {quoted(answer)} for {quoted(issue)}; write {VOTE_FORMS}"
 
 
 def clash_text(clash: Mapping[str, bool]) -> str:

@@ -13,7 +13,7 @@ from deepvoting.formats.sheets import vocabulary as words
 from deepvoting.formats.sheets.voters import counts_in
 from deepvoting.formats.table import Column, Table
 from deepvoting.judgments.agenda import Agenda, Statement
-from deepvoting.judgments.panel import Panel, answer_fault, check_size, vote_in
+from deepvoting.judgments.panel import VOTE_FORMS, Panel, answer_fault, check_size, vote_in
 
 _JUDGE = re.compile(
     r"(judge|justice|juror|reviewer|referee|member|panell?ist|assessor|examiner|voter|expert)s?"
@@ -87,7 +87,7 @@ def _role(column: Column) -> str:
         raise DeepVotingError("column 1 has no header; call it 'judge', or name its issue")
     if not answers and any(column.texts):
         raise DeepVotingError(
-            f"no cell under {quoted(column.header)} is Y/N, yes/no, true/false or 1/0; call the "
+            f"no cell under {quoted(column.header)} is an answer; write {VOTE_FORMS}, call the "
             "column 'judge' if it names a judge in each row, or leave it out with --ignore"
         )
     return "issue"
