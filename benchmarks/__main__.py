@@ -16,6 +16,7 @@ NAMES = [
     "auditing",
     "tuning",
     "showup",
+    "judgments",
 ]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

@@ -6,7 +6,19 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from deepvoting.cli import audit, convert, learn, listing, preserve, sample, studies, tally, tune
+from deepvoting.cli import (
+    allocate,
+    audit,
+    convert,
+    judge,
+    learn,
+    listing,
+    preserve,
+    sample,
+    studies,
+    tally,
+    tune,
+)
 from deepvoting.errors import DeepVotingError
 from deepvoting.reports.terminal import printable
 
@@ -25,6 +37,8 @@ app.command("tune")(tune.run)
 app.command("preserve")(preserve.run)
 app.command("run")(studies.run)
 app.command("reproduce")(studies.reproduce)
+app.command("judge")(judge.run)
+app.command("allocate")(allocate.run)
 app.command("sample")(sample.run)
 app.command("convert")(convert.run)
 app.command("list")(listing.run)
