@@ -16,6 +16,8 @@ NAMES = [
     "auditing",
     "tuning",
     "showup",
+    "beyond",
+    "studies",
     "judgments",
 ]
 

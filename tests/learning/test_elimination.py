@@ -1,4 +1,5 @@
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,9 +31,9 @@ def test_irv_is_learned_for_sizes_that_training_never_saw(learned_irv, culture, 
     assert result.rule_loss <= 0.001
 
 
-def test_it_counts_san_francisco_along_one_path(learned_irv, real_ballots, tmp_path, monkeypatch):
+def test_it_counts_san_francisco_along_one_path(real_ballots, monkeypatch):
     election = dv.read_ballots(real_ballots / "san_francisco_2011_mayor.toi")
-    learned_irv.save(tmp_path / "irv.safetensors")
+    fully_trained = dv.rule(Path(__file__).parent.parent / "stored/rule-1.safetensors")
     subsets, count = [], walk.firsts_among
 
     def counting(batch, elections, standing):
@@ -40,9 +41,7 @@ def test_it_counts_san_francisco_along_one_path(learned_irv, real_ballots, tmp_p
         return count(batch, elections, standing)
 
     monkeypatch.setattr(walk, "firsts_among", counting)
-    assert dv.rule(tmp_path / "irv.safetensors").winners(election) == dv.rule("irv").winners(
-        election
-    )
+    assert fully_trained.winners(election) == dv.rule("irv").winners(election)
     assert len(subsets) == len(election.candidates)
 
 
