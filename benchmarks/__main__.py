@@ -7,6 +7,7 @@ from importlib import import_module
 from deepvoting.kernels import cores
 
 NAMES = ["counting", "reading", "sampling", "training", "accuracy", "auditing", "tuning", "showup"]
+NAMES += ["recommending"]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"unknown benchmark {unknown.pop()!r}; choose from: {', '.join(NAMES)}")

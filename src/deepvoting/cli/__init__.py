@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from deepvoting.cli import audit, convert, learn, listing, sample, tally, tune
+from deepvoting.cli import audit, convert, learn, listing, recommend, sample, tally, tune
 from deepvoting.errors import DeepVotingError
 from deepvoting.reports.terminal import printable
 
@@ -22,6 +22,7 @@ app.command("tally")(tally.run)
 app.command("learn")(learn.run)
 app.command("audit")(audit.run)
 app.command("tune")(tune.run)
+app.add_typer(recommend.app, name="recommend")
 app.command("sample")(sample.run)
 app.command("convert")(convert.run)
 app.command("list")(listing.run)

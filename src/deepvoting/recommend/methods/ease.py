@@ -1,0 +1,103 @@
+"""EASE (Steck, 2019), kept in factored form so that no items × items matrix is ever held."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from deepvoting.kernels import CHUNK_ELEMENTS, spread
+from deepvoting.recommend.dataset import Histories
+from deepvoting.recommend.limits import MAX_LEARNED, check_size
+from deepvoting.recommend.matrices import (
+    Scores,
+    Sparse,
+    per_cell,
+    row_norms,
+    row_sizes,
+    row_sums,
+    transposed,
+)
+from deepvoting.recommend.methods.base import Method, Reasons, between, learned
+
+_EXACT_UP_TO = 1_000
+_POWER_STEPS = 2
+_STRIP = 32  # Columns multiplied at once, few enough for the other operand to stay in the cache.
+
+
+@dataclass(eq=False)
+class Ease(Method):
+    """Regress each item on all others, and score by the user's history.
+
+    With X the users' likes and G = XᵀX, P = (G + penalty + dropout × diag G)⁻¹, and item i speaks
+    for item j with the weight −P[i, j] / P[j, j]. A history counts by its liking, so a bad rating
+    speaks against similar items. Popularity is added with the weight `prior`, for short histories.
+
+    It is exact up to 1,000 users or items, or `factors` of them. Beyond that, G keeps its
+    diagonal and is otherwise replaced by its `factors` leading components.
+    """
+
+    name = "ease"
+    predicts = False
+    takes_purchases = True
+
+    penalty: float = between(1e-3, 1e12, default=150.0)
+    dropout: float = between(0, 1e6, default=1.0)
+    prior: float = between(0, 1e6, default=0.03)
+    levelling: float = between(0, 1, default=0.2)  # A user's row of X is divided by length ** this.
+    factors: int = between(1, 10_000, default=256)
+    loadings: Scores = learned("items", "rank")  # F, where P is a diagonal minus F Fᵀ.
+    precisions: Scores = learned("items")  # The diagonal of P.
+    popularity: Scores = learned("items")
+
+    def learn(self, seed: int) -> None:
+        likes = self.data.likes(self.data.ratings)
+        lengths = row_sizes(likes)
+        self.popularity = (row_sums(likes.T) / np.count_nonzero(lengths)).astype(np.float32)
+        likes.data /= (per_cell(likes, lengths / lengths[lengths > 0].mean())) ** self.levelling
+        root, diagonal = self._root_of_gram(likes, seed), row_norms(likes.T) ** 2
+        left_out = (diagonal - np.vecdot(root, root)).clip(min=0)
+        ridge = (self.penalty + self.dropout * diagonal + left_out).astype(np.float32)
+        # Woodbury's identity inverts ridge + root rootᵀ at the cost of one small matrix.
+        root /= np.sqrt(ridge)[:, None]
+        inner = np.eye(root.shape[1]) + root.T @ root
+        whitening = linalg.inv(linalg.cholesky(inner)).astype(np.float32)
+        self.loadings = root @ whitening / np.sqrt(ridge)[:, None]
+        self.precisions = 1 / ridge - np.vecdot(self.loadings, self.loadings)
+
+    def score(self, histories: Histories) -> Scores:
+        scores = (self.data.liking(histories.ratings) @ self.loadings) @ self.loadings.T
+        scores /= self.precisions
+        scores += self.prior * self.popularity
+        return self._only_where_rated(scores, histories)
+
+    def reasons(self, history: Histories, item: int) -> Reasons:
+        liking = self.data.liking(history.ratings)
+        weights = self.loadings[liking.indices] @ self.loadings[item] / self.precisions[item]
+        return Reasons("items", liking.indices, liking.data * weights)
+
+    def _root_of_gram(self, likes: Sparse, seed: int) -> Scores:
+        """A matrix R of few columns with R Rᵀ = G, or as near as that many allow."""
+        users, items = likes.shape
+        is_exact = min(users, items) <= max(_EXACT_UP_TO, self.factors)
+        rank = min(users, items) if is_exact else self.factors
+        check_size("factors in all", rank * items, MAX_LEARNED, "take fewer factors")
+        if is_exact and users <= items:
+            return np.asarray(transposed(likes).toarray())
+        if is_exact:
+            values, vectors = linalg.eigh((likes.T @ likes).toarray().astype(float))
+            return np.asarray(vectors * np.sqrt(values.clip(min=0)), np.float32)
+        # Subspace iteration, ending in Nyström's approximation G Q (Qᵀ G Q)⁻¹ Qᵀ G.
+        image = np.random.default_rng(seed).standard_normal((items, rank), np.float32)
+        for step in range(1 + _POWER_STEPS):
+            basis = linalg.qr(image, mode="economic", check_finite=False)[0] if step else image
+            image = _gram_times(likes, basis)
+        values, vectors = linalg.eigh((basis.T @ image).astype(float))
+        kept = values > 1e-6 * values.max()
+        return np.asarray(image @ (vectors[:, kept] / np.sqrt(values[kept])).astype(np.float32))
+
+
+def _gram_times(likes: Sparse, dense: Scores) -> Scores:
+    def work(strip: slice) -> Scores:
+        return np.asarray(likes.T @ (likes @ np.ascontiguousarray(dense[:, strip])))
+
+    return np.hstack(spread(work, dense.shape[1], CHUNK_ELEMENTS // _STRIP))
