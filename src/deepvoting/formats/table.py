@@ -6,7 +6,7 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, islice
+from itertools import chain, compress, count, islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from deepvoting.arrays import Integers
 from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.files import PathLike, read_bytes
+from deepvoting.formats import plain
 from deepvoting.formats.lines import LineError, naming_file, text_of
 from deepvoting.formats.names import key, tidy
 from deepvoting.limits import MAX_FILE_BYTES, MAX_TABLE_CELLS
@@ -21,6 +22,7 @@ from deepvoting.limits import MAX_FILE_BYTES, MAX_TABLE_CELLS
 _SEPARATORS = ",;\t"
 _SAMPLE_ROWS = 200
 _ROWS_AT_ONCE = 250  # Few enough to stay in the cache, and out of the garbage collector's way.
+_PLAIN_FROM = 2**23  # Characters from which a kernel repays the time that it takes to load.
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +78,11 @@ class Table:
         return Column(self.header[index] if self.header else "", index + 1, texts, which, uses)
 
 
-def read_table(source: PathLike | Any, sheet: str = "") -> Table:
-    """All rows of a CSV, TSV or xlsx file, or of a pandas or polars frame, header included."""
+def read_table(source: PathLike | Any, sheet: str = "", rarer: Sequence[str] = ()) -> Table:
+    """All rows of a CSV, TSV or xlsx file, or of a pandas or polars frame, header included.
+
+    `rarer` are further separators to try, such as `::` or a space.
+    """
     if hasattr(source, "columns"):
         return from_frame(source)
     content = read_bytes(source)
@@ -85,32 +90,53 @@ def read_table(source: PathLike | Any, sheet: str = "") -> Table:
         if is_workbook(content):
             return from_workbook(content, sheet)
         text = text_of(content)
-        return from_text(text, separator_of(text))
+        return from_text(text, separator_of(text, rarer))
 
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def separator_of(text: str) -> str:
-    """The separator that cuts the most of the first rows into one number of cells."""
+def separator_of(text: str, rarer: Sequence[str] = ()) -> str:
+    """The separator that cuts the most of the first rows into one number of cells.
+
+    Names and dates hold spaces, so one of `rarer` must do far better than the usual ones.
+    """
 
     def evenness(separator: str) -> tuple[int, int]:
-        start = io.StringIO(text[:100_000])
-        widths = Counter(map(len, islice(csv.reader(start, delimiter=separator), _SAMPLE_ROWS)))
+        start, dialect = _in_dialect(text[:100_000], separator)
+        rows = csv.reader(io.StringIO(start), **dialect, skipinitialspace=separator == " ")
+        widths = Counter(map(len, islice(rows, _SAMPLE_ROWS)))
         return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
 
-    return max(_SEPARATORS, key=evenness)
+    best = max(_SEPARATORS, key=evenness)
+    for separator in rarer:
+        # No cell holds a separator of two characters by chance.
+        if evenness(separator)[0] > evenness(best)[0] * (2 if len(separator) == 1 else 0.9):
+            best = separator
+    return best
+
+
+def _in_dialect(text: str, separator: str) -> tuple[str, dict[str, Any]]:
+    """The text and the options for `csv`, which takes separators of one character only."""
+    if len(separator) == 1:
+        return text, {"delimiter": separator}
+    return text.replace(separator, "\x1f"), {"delimiter": "\x1f", "quoting": csv.QUOTE_NONE}
 
 
 def from_text(text: str, separator: str) -> Table:
+    text, dialect = _in_dialect(text, separator)
+    if len(text) >= _PLAIN_FROM and '"' not in text and "\r" not in text:
+        content = (text if text.endswith("\n") else text + "\n").encode()
+        lines, width = plain.shape_of(content, dialect["delimiter"])
+        if lines * width <= MAX_TABLE_CELLS:  # Else the slow lane finds the line to blame.
+            texts, cells = plain.cut(content, dialect["delimiter"], (lines, width))
+            return _without_blanks(texts, cells, np.arange(1, lines + 1))
+
     def rows() -> Iterator[tuple[int, list[str]]]:
         # Decoding as it goes, since a StringIO would hold four bytes for each character.
         stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
-        reader, line = (
-            csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True),
-            1,
-        )
+        reader, line = csv.reader(stream, **dialect, skipinitialspace=True, strict=True), 1
         try:
             for row in reader:
                 yield line, row
@@ -140,7 +166,11 @@ def from_workbook(content: bytes, sheet: str) -> Table:
         sheets = ", ".join(repr(each.name) for each in filled)
         raise DeepVotingError(f"it has the sheets {sheets}; choose one with --sheet")
     rows = filled[0].to_python(skip_empty_area=False) if filled else []
-    return _encoded(enumerate(([_as_text(cell) for cell in row] for row in rows), start=1))
+    return from_rows(rows)
+
+
+def from_rows(rows: Iterable[Iterable[object]]) -> Table:
+    return _encoded(enumerate(([as_text(cell) for cell in row] for row in rows), start=1))
 
 
 def from_frame(frame: Any) -> Table:
@@ -150,11 +180,28 @@ def from_frame(frame: Any) -> Table:
     columns = (
         frame.get_columns() if hasattr(frame, "get_columns") else [c for _, c in frame.items()]
     )
-    cells = ([str(column.name), *map(_as_text, column.to_list())] for column in columns)
-    return _encoded(enumerate(map(list, zip(*cells, strict=True)), start=1))
+    if (len(frame) + 1) * len(columns) > MAX_TABLE_CELLS:
+        raise DeepVotingError(f"the table is past the limit of {MAX_TABLE_CELLS:,} cells")
+    code: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+    cells = np.empty((len(frame) + 1, len(columns)), np.int32)
+    for index, column in enumerate(columns):
+        if str(column.dtype).lower().startswith(("int", "uint", "float")) and _is_full(column):
+            distinct, which = np.unique(column.to_numpy(), return_inverse=True)
+            values = distinct.tolist()  # Each number is written out once.
+        else:
+            values, which = column.to_list(), np.arange(len(frame))
+        cells[0, index] = code[str(column.name)]
+        cells[1:, index] = np.fromiter(map(code.__getitem__, map(as_text, values)), np.int32)[which]
+    return _without_blanks(list(code), cells, np.arange(1, len(cells) + 1))
 
 
-def _as_text(cell: object) -> str:
+def _is_full(column: Any) -> bool:
+    """Whether a column has no nulls, for which NumPy would round long integers to floats."""
+    return not (column.null_count() if hasattr(column, "null_count") else column.hasnans)
+
+
+def as_text(cell: object) -> str:
+    """A Python value as the cell that a file would hold: 7.0 is `7`, and None is empty."""
     if isinstance(cell, str):
         return cell
     if isinstance(cell, float) and cell.is_integer():
@@ -183,10 +230,13 @@ def _encoded(numbered: Iterable[tuple[int, list[str]]]) -> Table:
     if not width:
         raise DeepVotingError("it is empty")
     cells = np.concatenate([np.pad(b, ((0, 0), (0, width - b.shape[1]))) for b in blocks])
-    texts = list(code)
-    if spaces := [index for index, text in enumerate(texts) if text.isspace()]:
+    return _without_blanks(list(code), cells, np.concatenate(lines))
+
+
+def _without_blanks(texts: list[str], cells: Integers, lines: Integers) -> Table:
+    if spaces := list(compress(count(), map(str.isspace, texts))):
         cells[np.isin(cells, spaces)] = 0
-    table = Table(texts, cells, np.concatenate(lines))
+    table = Table(texts, cells, lines)
     if not len(filled := np.flatnonzero(cells.any(axis=1))):
         raise DeepVotingError("it is empty")
     return table if len(filled) == len(table) else table[filled]

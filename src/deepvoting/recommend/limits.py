@@ -6,6 +6,9 @@ MAX_USERS = 10**7
 MAX_ITEMS = 10**6
 MAX_FEATURES = 20_000
 
+# The size of a rating or a quantity. They are held with seven digits.
+MAX_RATING = 10**9
+
 # Numbers in one array that a method learns, such as items × factors.
 MAX_LEARNED = 3 * 10**8
 

@@ -9,7 +9,7 @@ from deepvoting.arrays import Array, Integers
 from deepvoting.kernels import kernel, kernel_helper, spread
 from deepvoting.recommend.dataset import Histories
 from deepvoting.recommend.limits import MAX_LEARNED, check_size
-from deepvoting.recommend.matrices import Scores, Sparse, parts, row_sizes, transposed, with_values
+from deepvoting.recommend.matrices import Scores, Sparse, parts, row_sizes, row_sums, transposed, with_values
 from deepvoting.recommend.methods.base import Method, Reasons, between, learned
 
 _BIAS_VARIANCE = 0.15  # Like all here, in units of the ratings' variance.
@@ -22,10 +22,11 @@ class Beliefs(NamedTuple):
 
     means: Scores
     variances: Scores
+    priors: Scores  # The means before any rating is seen.
 
     @classmethod
     def blank(cls, rows: int, columns: int) -> "Beliefs":
-        return cls(*np.zeros((2, rows, columns), np.float32))
+        return cls(*np.zeros((3, rows, columns), np.float32))
 
 
 @dataclass(eq=False)
@@ -43,6 +44,7 @@ class Factorisation(Method):
     factors: int = between(1, 1_000, default=16)
     rounds: int = between(1, 10_000, default=16)
     signal: float = between(1e-6, 1e3, default=0.4)
+    features: int = between(0, 1_000, default=50)
     item_means: Scores = learned("items", "columns")
     item_variances: Scores = learned("items", "columns")
     penalties: Scores = learned("columns")
@@ -57,13 +59,16 @@ class Factorisation(Method):
         users = Beliefs.blank(data.user_count, columns)
         items = Beliefs.blank(data.item_count, columns)
         items.means[:, 1:] = np.random.default_rng(seed).normal(0, 0.1, items.means[:, 1:].shape)
-        priors = np.full(columns, np.sqrt(self.signal / self.factors), np.float32)
-        priors[0], self.noise = _BIAS_VARIANCE, 0.5
+        spreads = np.full(columns, np.sqrt(self.signal / self.factors), np.float32)
+        spreads[0], self.noise = _BIAS_VARIANCE, 0.5
+        traits = self._traits()
+        regression = np.linalg.solve(traits.T @ traits + np.eye(traits.shape[1]), traits.T)
         for _ in range(self.rounds):
-            self.penalties = self.noise / priors
+            self.penalties = self.noise / spreads
             self._improve(users, by_user, items)
             self.noise = max(self._improve(items, by_item, users) / by_item.nnz, _LEAST_NOISE)
-        self.item_means, self.item_variances = items
+            items.priors[:] = traits @ (regression.astype(np.float32) @ items.means)
+        self.item_means, self.item_variances = items.means, items.variances
 
     def estimate(self, histories: Histories) -> Scores:
         users, items = self._folded_in(histories), self.item_means
@@ -87,6 +92,13 @@ class Factorisation(Method):
         pull = rated[:, 1:] @ np.linalg.solve(precision, self.item_means[item, 1:])
         return Reasons("items", ratings.indices, pull * (ratings.data - bias - rated[:, 0]))
 
+    def _traits(self) -> Scores:
+        """What an item's prior is regressed on: how often it was rated, and common features."""
+        raters, features = self.data.raters, self.data.item_features
+        common = np.argsort(-row_sums(features.T), kind="stable")[: self.features]
+        traits = np.c_[np.ones(len(raters)), np.log1p(raters), features[:, common].toarray()]
+        return np.asarray(traits * (raters > 0)[:, None], np.float32)
+
     def _folded_in(self, histories: Histories) -> Scores:
         users = Beliefs.blank(len(histories), len(self.penalties))
         ratings = parts(self._standardised(histories.ratings))
@@ -99,8 +111,8 @@ class Factorisation(Method):
 
         def work(block: slice) -> float:
             cells = ratings.indptr[block.start : block.stop + 1], ratings.indices, ratings.data
-            own = rows.means[block], rows.variances[block]
-            return _descend.compiled(*cells, *own, *columns, self.penalties, self.noise, 1)
+            own = rows.means[block], rows.variances[block], rows.priors[block]
+            return _descend.compiled(*cells, *own, columns.means, columns.variances, self.penalties, self.noise, 1)
 
         return sum(spread(work, ratings.shape[0], rows.means.shape[1] * ratings.nnz // len(rows.means)))
 
@@ -120,6 +132,7 @@ def _descend(
     ratings: Scores,
     means: Scores,
     variances: Scores,
+    priors: Scores,
     other_means: Scores,
     other_variances: Scores,
     penalties: Scores,
@@ -148,7 +161,8 @@ def _descend(
         for _ in range(sweeps):
             for f in range(width):
                 penalty = penalties[f] + doubts[f]
-                step = (np.dot(design[f], errors) - penalty * own[f]) / (squares[f] + penalty)
+                pull = np.dot(design[f], errors) + penalties[f] * priors[row, f] - penalty * own[f]
+                step = pull / (squares[f] + penalty)
                 own[f] += step
                 _subtract(errors, step, design[f])
         squared_error += float(np.dot(errors, errors))
