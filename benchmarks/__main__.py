@@ -6,8 +6,18 @@ from importlib import import_module
 
 from deepvoting.kernels import cores
 
-NAMES = ["counting", "reading", "sampling", "training", "accuracy", "auditing", "tuning", "showup"]
-NAMES += ["recommending"]
+NAMES = [
+    "counting",
+    "ranking",
+    "reading",
+    "sampling",
+    "training",
+    "accuracy",
+    "auditing",
+    "tuning",
+    "showup",
+    "recommending",
+]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"unknown benchmark {unknown.pop()!r}; choose from: {', '.join(NAMES)}")
