@@ -57,7 +57,8 @@ def _intern(
             if at > start:
                 cell, slot = text[start:at], _home(digest, slots)
                 while slots[slot] and not (
-                    slots[slot] >> 31 == digest and _holds(pool, ends, slots[slot] & _LOW_BITS, cell)
+                    slots[slot] >> 31 == digest
+                    and _holds(pool, ends, slots[slot] & _LOW_BITS, cell)
                 ):
                     slot = (slot + 1) & (len(slots) - 1)
                 if not slots[slot]:

@@ -5,9 +5,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import vstack
 
 from deepvoting.arrays import Bools, Floats, Integers
-from deepvoting.recommend.matrices import Sparse, per_cell, sparse, with_values
+from deepvoting.recommend.matrices import (
+    Scores,
+    Sparse,
+    empty,
+    per_cell,
+    row_sizes,
+    row_sums,
+    sparse,
+    with_values,
+)
 
 _MOST_VALIDATED_USERS = 3_000
 
@@ -20,11 +30,26 @@ class Histories:
     features: Sparse  # Users × user features.
     known: Integers  # Each user's row in the training data, or −1.
 
+    @classmethod
+    def of(cls, ratings: Sparse, features: Sparse, trained: int) -> "Histories":
+        """Users of whom the first `trained` are those of the training data."""
+        rows = np.arange(ratings.shape[0])
+        return cls(ratings, features, np.where(rows < trained, rows, -1))
+
     def __len__(self) -> int:
         return len(self.known)
 
     def __getitem__(self, rows: slice | Integers) -> "Histories":
         return Histories(self.ratings[rows], self.features[rows], self.known[rows])
+
+    def padded(self, length: int) -> "Histories":
+        """These users, and after them new ones of whom nothing is known."""
+        more = length - len(self)
+        ratings, features = (
+            vstack([matrix, empty(more, matrix.shape[1])], format="csr")
+            for matrix in (self.ratings, self.features)
+        )
+        return Histories(ratings, features, np.append(self.known, np.full(more, -1)))
 
 
 class Cells(NamedTuple):
@@ -68,7 +93,7 @@ class Dataset:
 
     @cached_property
     def histories(self) -> Histories:
-        return Histories(self.ratings, self.user_features, np.arange(self.user_count))
+        return Histories.of(self.ratings, self.user_features, self.user_count)
 
     @cached_property
     def mean(self) -> float:
@@ -85,6 +110,12 @@ class Dataset:
         return np.bincount(self.ratings.indices, minlength=self.item_count)
 
     @cached_property
+    def popularity(self) -> Scores:
+        """Each item's likes, as a mean over the users who rated anything."""
+        active = np.count_nonzero(row_sizes(self.ratings))
+        return (row_sums(self.likes(self.ratings).T) / active).astype(np.float32)
+
+    @cached_property
     def liked_from(self) -> float:
         """The least value that counts as a hit in a list: 4 of 5 stars, or any purchase."""
         if self.scale is None:
@@ -93,12 +124,12 @@ class Dataset:
         return high - (high - low) / 4
 
     def liking(self, ratings: Sparse) -> Sparse:
-        """How much each rating speaks for its item: 1 at the mean, and −1 at the scale's bottom."""
+        """How much each rating speaks for its item: −1 at the bottom, 1 at the mean, up to 2."""
         if self.scale is None:
             return with_values(ratings, np.log2(1 + ratings.data))
         if (room := self.mean - self.scale[0]) <= 1e-6 * abs(self.mean):
             return with_values(ratings, 1)
-        return with_values(ratings, 1 + 2 * (ratings.data - self.mean) / room)
+        return with_values(ratings, (1 + 2 * (ratings.data - self.mean) / room).clip(max=2))
 
     def likes(self, ratings: Sparse) -> Sparse:
         """`liking`, with dislikes at 0."""

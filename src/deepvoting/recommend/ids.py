@@ -31,7 +31,7 @@ class Ids:
         return len(self.texts)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.texts.tolist())
+        return iter(self.texts)
 
     def __contains__(self, text: object) -> bool:
         return text in self._numbers

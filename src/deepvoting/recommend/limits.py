@@ -5,6 +5,7 @@ from deepvoting.errors import DeepVotingError
 MAX_USERS = 10**7
 MAX_ITEMS = 10**6
 MAX_FEATURES = 20_000
+MAX_GROUP = 500
 
 # The size of a rating or a quantity. They are held with seven digits.
 MAX_RATING = 10**9

@@ -54,7 +54,7 @@ def with_values(matrix: Sparse, values: ArrayLike) -> Sparse:
     """The same cells with other values, or all with one."""
     data = np.empty(matrix.nnz, np.float32)
     data[:] = values
-    return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
+    return type(matrix)((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def transposed(matrix: Sparse) -> Sparse:
@@ -62,7 +62,7 @@ def transposed(matrix: Sparse) -> Sparse:
 
 
 def row_sizes(matrix: Sparse) -> Integers:
-    return np.diff(matrix.indptr)
+    return np.asarray(np.diff(matrix.indptr))
 
 
 def per_cell(matrix: Sparse, by_row: Array) -> Array:
@@ -149,7 +149,11 @@ def _multiply(
     for row in range(len(result)):
         sums = result[row]
         for cell in range(starts[row], starts[row + 1]):
-            value, start, end = values[cell], right_starts[middles[cell]], right_starts[middles[cell] + 1]
+            value, start, end = (
+                values[cell],
+                right_starts[middles[cell]],
+                right_starts[middles[cell] + 1],
+            )
             # An unsigned index spares numba its check for counting from the end.
             for other in range(np.uint32(start), np.uint32(end)):
                 sums[np.uint32(columns[other])] += value * right_values[other]

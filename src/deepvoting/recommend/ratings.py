@@ -34,7 +34,9 @@ class Ratings:
         cells, times = self.cells.where(rows), self.times
         users, items = _present(self.users, cells.users), _present(self.items, cells.items)
         kept = Cells(users[1], items[1], cells.values)
-        return Ratings(users[0], items[0], kept, self.purchases, times=times and (lambda: times()[rows]))
+        return Ratings(
+            users[0], items[0], kept, self.purchases, times=times and (lambda: times()[rows])
+        )
 
     def __repr__(self) -> str:
         kind = "purchases" if self.purchases else "ratings"
@@ -57,7 +59,9 @@ class Ratings:
     def numbered(self, users: Ids, items: Ids) -> Cells:
         """The rows under other numberings, with −1 for an id that they lack."""
         cells = self.cells
-        return Cells(users.find(self.users)[cells.users], items.find(self.items)[cells.items], cells.values)
+        return Cells(
+            users.find(self.users)[cells.users], items.find(self.items)[cells.items], cells.values
+        )
 
     def without_repeats(self) -> "Ratings":
         """Of repeated ratings the latest counts, by time or else by row. Purchases add up."""

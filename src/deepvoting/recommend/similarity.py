@@ -84,7 +84,11 @@ def _correlate(
     for row in range(len(result)):
         sums[:] = 0
         for cell in range(starts[row], starts[row + 1]):
-            x, start, end = values[cell], column_starts[columns[cell]], column_starts[columns[cell] + 1]
+            x, start, end = (
+                values[cell],
+                column_starts[columns[cell]],
+                column_starts[columns[cell] + 1],
+            )
             for other in range(np.uint32(start), np.uint32(end)):
                 y, at = other_values[other], 4 * np.uint32(others[other])
                 sums[at] += x * y
@@ -92,6 +96,6 @@ def _correlate(
                 sums[at + 2] += y * y
                 sums[at + 3] += one
         line = result[row]
-        for at in range(size):
-            norms, shared = np.sqrt(sums[4 * at + 1] * sums[4 * at + 2]), sums[4 * at + 3]
-            line[at] = sums[4 * at] * shared / (norms * (shared + shrinkage) + tiny)
+        for k in range(size):
+            norms, shared = np.sqrt(sums[4 * k + 1] * sums[4 * k + 2]), sums[4 * k + 3]
+            line[k] = sums[4 * k] * shared / (norms * (shared + shrinkage) + tiny)

@@ -1,0 +1,1 @@
+"""One file a family of methods. `base` says what they all are."""

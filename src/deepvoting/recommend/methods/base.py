@@ -1,7 +1,7 @@
 """What every method is: settings, what it learns, and scores for users' histories."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -31,8 +31,8 @@ def learned(*axes: str) -> Any:
 
 def between(low: float, high: float, *, default: float) -> Any:
     """A setting that is a number, a whole one if `default` is."""
-    check = check_integer if isinstance(default, int) else check_number
-    return field(default=default, metadata={"check": lambda *given: check(*given, low, high)})
+    check: Any = check_integer if isinstance(default, int) else check_number
+    return field(default=default, metadata={"check": partial(check, low=low, high=high)})
 
 
 def one_of(*choices: str) -> Any:
@@ -49,7 +49,7 @@ def one_of(*choices: str) -> Any:
 class Reasons(NamedTuple):
     """How much each of some items, users or features adds to one score."""
 
-    kind: Literal["items", "users", "item features", "user features", "members"]
+    kind: Literal["items", "users", "item features", "user features"]
     which: Integers
     weights: Array
 
@@ -98,18 +98,11 @@ class Method:
         """What a block of users' lists are sorted by."""
         return self.estimate(histories)
 
-    def shortlist(self, histories: Histories, allowed: Bools | None, count: int) -> Shortlists:
-        """The best of the allowed items that each user of a block has not rated."""
-        scores = self.score(histories)
-        self._score_new_items(scores)
-        return best(scores, count, barred=histories.ratings, allowed=allowed)
-
     def reasons(self, history: Histories, item: int) -> Reasons | None:
         """What lies behind one user's score for `item`."""
         return None
 
-    @property
-    def measure(self) -> Measure:
+    def measure(self, of_items: bool) -> Measure:
         """How this method compares two items, or two users."""
         return Measure()
 
@@ -134,10 +127,13 @@ class Method:
         return result
 
     def top(self, histories: Histories, allowed: Bools | None, count: int) -> Shortlists:
-        """`shortlist` for any number of users."""
+        """The best of the allowed items that each user has not rated."""
 
         def work(block: slice) -> Shortlists:
-            return self.shortlist(histories[block], allowed, count)
+            some = histories[block]
+            scores = self.score(some)
+            self._score_new_items(scores)
+            return best(scores, count, barred=some.ratings, allowed=allowed)
 
         return joined(in_blocks(work, len(histories), self.width))
 
@@ -146,11 +142,23 @@ class Method:
         """The most numbers that scoring holds for one user."""
         return max(self.data.item_count, self.data.item_features.shape[1])
 
+    def _require_features(self, of_items: bool) -> None:
+        if not self.data.features(of_items).nnz:
+            side = "items" if of_items else "users"
+            raise DeepVotingError(f"{self.name} needs features of the {side}; give --{side} FILE")
+
     def _only_where_rated(self, scores: Scores, histories: Histories) -> Scores:
         """Blank the scores of users and items that have no rating."""
         scores[row_sizes(histories.ratings) == 0] = np.nan
         scores[:, np.flatnonzero(self.data.raters == 0)] = np.nan
         return scores
+
+    def _only_if_rated(
+        self, values: Array, histories: Histories, rows: Integers, items: Integers
+    ) -> Array:
+        """The same for single cells."""
+        is_rated = (row_sizes(histories.ratings)[rows] > 0) & (self.data.raters[items] > 0)
+        return np.where(is_rated, values, np.nan)
 
     def _score_new_items(self, scores: Scores) -> None:
         """An unrated item that has no score gets the mean of the items with its features."""

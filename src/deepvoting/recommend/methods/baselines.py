@@ -94,12 +94,19 @@ class FeatureBiases(Method):
 
     def estimate(self, histories: Histories) -> Scores:
         ratings, features = histories.ratings, histories.features
-        result = self.baseline.estimate(histories) + self.item_offsets
-        result += (self._unsettled(row_sizes(ratings)) * (features @ self.user_effects))[:, None]
+        by_item = self.baseline.item_levels + self.item_offsets - np.float32(self.data.mean)
+        result = self.user_levels(histories)[:, None] + by_item
         tastes = self._tastes(self.baseline.residuals(ratings), self.data.item_features)
         result += product(tastes, self._item_shares)
         result += product(shares(features), self.appeal)
         return result
+
+    def user_levels(self, histories: Histories) -> Scores:
+        """What each user would give to an item of which nothing is known."""
+        offsets = self._unsettled(row_sizes(histories.ratings)) * (
+            histories.features @ self.user_effects
+        )
+        return np.asarray(self.data.mean + self.baseline.user_biases(histories.ratings) + offsets)
 
     def reasons(self, history: Histories, item: int) -> Reasons:
         features = self.data.item_features
@@ -124,7 +131,9 @@ class FeatureBiases(Method):
     def _tastes(self, residuals: Sparse, features: Sparse) -> Sparse:
         """Each row's shrunk mean residual over the columns that have each feature."""
         counts = with_values(residuals, 1) @ features
-        return (residuals @ features).multiply(with_values(counts, 1 / (counts.data + self.damping)))
+        return (residuals @ features).multiply(
+            with_values(counts, 1 / (counts.data + self.damping))
+        )
 
     @cached_property
     def _item_shares(self) -> Sparse:
@@ -144,29 +153,29 @@ class Popular(Method):
     takes_purchases = True
 
     damping: float = between(1e-3, 1e12, default=20.0)
-    overall: Scores = learned("items")
     by_feature: Sparse = learned("user features", "items")
     feature_users: Scores = learned("user features")
 
     def learn(self, seed: int) -> None:
         data = self.data
         likes, is_active = data.likes(data.ratings), row_sizes(data.ratings) > 0
-        self.overall = (row_sums(likes.T) / is_active.sum()).astype(np.float32)
         self.by_feature = transposed(data.user_features) @ likes
         self.feature_users = data.user_features.T @ is_active.astype(np.float32)
 
     def score(self, histories: Histories) -> Scores:
         weights = shares(histories.features)
         if not weights.nnz:
-            return np.tile(self.overall, (len(histories), 1))
+            return np.tile(self.data.popularity, (len(histories), 1))
         weights.data /= self.feature_users[weights.indices] + self.damping
         rest = 1 - weights @ self.feature_users
-        return np.asarray(product(weights, self.by_feature) + rest[:, None] * self.overall)
+        return np.asarray(product(weights, self.by_feature) + rest[:, None] * self.data.popularity)
 
     def reasons(self, history: Histories, item: int) -> Reasons:
         own = history.features.indices
         likes = self.by_feature[own][:, [item]].toarray()[:, 0]
-        return Reasons("user features", own, likes - self.feature_users[own] * self.overall[item])
+        return Reasons(
+            "user features", own, likes - self.feature_users[own] * self.data.popularity[item]
+        )
 
 
 def shares(features: Sparse) -> Sparse:

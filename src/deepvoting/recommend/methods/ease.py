@@ -1,10 +1,12 @@
 """EASE (Steck, 2019), kept in factored form so that no items × items matrix is ever held."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import linalg
 
+from deepvoting.arrays import Floats
 from deepvoting.kernels import CHUNK_ELEMENTS, spread
 from deepvoting.recommend.dataset import Histories
 from deepvoting.recommend.limits import MAX_LEARNED, check_size
@@ -14,7 +16,6 @@ from deepvoting.recommend.matrices import (
     per_cell,
     row_norms,
     row_sizes,
-    row_sums,
     transposed,
 )
 from deepvoting.recommend.methods.base import Method, Reasons, between, learned
@@ -30,7 +31,10 @@ class Ease(Method):
 
     With X the users' likes and G = XᵀX, P = (G + penalty + dropout × diag G)⁻¹, and item i speaks
     for item j with the weight −P[i, j] / P[j, j]. A history counts by its liking, so a bad rating
-    speaks against similar items. Popularity is added with the weight `prior`, for short histories.
+    speaks against similar items.
+
+    A short history is noisy. So what is added to G grows for it, to twice as much at `caution`
+    times the usual length, and popularity is added to all scores with the weight `prior`.
 
     It is exact up to 1,000 users or items, or `factors` of them. Beyond that, G keeps its
     diagonal and is otherwise replaced by its `factors` leading components.
@@ -40,40 +44,58 @@ class Ease(Method):
     predicts = False
     takes_purchases = True
 
-    penalty: float = between(1e-3, 1e12, default=150.0)
+    penalty: float = between(1e-3, 1e12, default=200.0)
     dropout: float = between(0, 1e6, default=1.0)
-    prior: float = between(0, 1e6, default=0.03)
+    caution: float = between(0, 1e3, default=0.4)
+    prior: float = between(0, 1e6, default=0.08)
     levelling: float = between(0, 1, default=0.2)  # A user's row of X is divided by length ** this.
     factors: int = between(1, 10_000, default=256)
-    loadings: Scores = learned("items", "rank")  # F, where P is a diagonal minus F Fᵀ.
+    loadings: Scores = learned("items", "rank")  # P is a diagonal minus F (1 + Λ)⁻¹ Fᵀ: this is F,
+    spectrum: Scores = learned("rank")  # and this is Λ.
     precisions: Scores = learned("items")  # The diagonal of P.
-    popularity: Scores = learned("items")
 
     def learn(self, seed: int) -> None:
         likes = self.data.likes(self.data.ratings)
-        lengths = row_sizes(likes)
-        self.popularity = (row_sums(likes.T) / np.count_nonzero(lengths)).astype(np.float32)
-        likes.data /= (per_cell(likes, lengths / lengths[lengths > 0].mean())) ** self.levelling
+        likes.data /= per_cell(likes, self._relative_lengths(likes)) ** self.levelling
         root, diagonal = self._root_of_gram(likes, seed), row_norms(likes.T) ** 2
         left_out = (diagonal - np.vecdot(root, root)).clip(min=0)
         ridge = (self.penalty + self.dropout * diagonal + left_out).astype(np.float32)
         # Woodbury's identity inverts ridge + root rootᵀ at the cost of one small matrix.
         root /= np.sqrt(ridge)[:, None]
-        inner = np.eye(root.shape[1]) + root.T @ root
-        whitening = linalg.inv(linalg.cholesky(inner)).astype(np.float32)
-        self.loadings = root @ whitening / np.sqrt(ridge)[:, None]
-        self.precisions = 1 / ridge - np.vecdot(self.loadings, self.loadings)
+        spectrum, rotation = linalg.eigh((root.T @ root).astype(float))
+        self.spectrum = spectrum.clip(min=0).astype(np.float32)
+        self.loadings = root @ rotation.astype(np.float32) / np.sqrt(ridge)[:, None]
+        explained = np.vecdot(self.loadings, self.loadings / (1 + self.spectrum))
+        self.precisions = np.maximum(
+            1 / ridge - explained, 1 / (ridge + diagonal), dtype=np.float32
+        )
 
     def score(self, histories: Histories) -> Scores:
-        scores = (self.data.liking(histories.ratings) @ self.loadings) @ self.loadings.T
+        tastes = self.data.liking(histories.ratings) @ self.loadings
+        scores = (tastes * self._filters(histories)) @ self.loadings.T
         scores /= self.precisions
-        scores += self.prior * self.popularity
+        scores += self.prior * self.data.popularity
         return self._only_where_rated(scores, histories)
 
     def reasons(self, history: Histories, item: int) -> Reasons:
         liking = self.data.liking(history.ratings)
-        weights = self.loadings[liking.indices] @ self.loadings[item] / self.precisions[item]
-        return Reasons("items", liking.indices, liking.data * weights)
+        target = self._filters(history)[0] * self.loadings[item] / self.precisions[item]
+        return Reasons(
+            "items", liking.indices, liking.data * (self.loadings[liking.indices] @ target)
+        )
+
+    def _filters(self, histories: Histories) -> Scores:
+        """For each user, (1 + Λ)⁻¹ under a ridge that is larger if their history is short."""
+        growth = 1 + (self.caution / self._relative_lengths(histories.ratings)) ** 1.5
+        return np.asarray(1 / (1 + self.spectrum / growth[:, None]), np.float32)
+
+    def _relative_lengths(self, ratings: Sparse) -> Floats:
+        return np.asarray(row_sizes(ratings).clip(min=1) / self._usual_length)
+
+    @cached_property
+    def _usual_length(self) -> float:
+        ratings = self.data.ratings
+        return float(ratings.nnz / np.count_nonzero(row_sizes(ratings)))
 
     def _root_of_gram(self, likes: Sparse, seed: int) -> Scores:
         """A matrix R of few columns with R Rᵀ = G, or as near as that many allow."""

@@ -9,7 +9,14 @@ from deepvoting.arrays import Array, Integers
 from deepvoting.kernels import kernel, kernel_helper, spread
 from deepvoting.recommend.dataset import Histories
 from deepvoting.recommend.limits import MAX_LEARNED, check_size
-from deepvoting.recommend.matrices import Scores, Sparse, parts, row_sizes, row_sums, transposed, with_values
+from deepvoting.recommend.matrices import (
+    Scores,
+    Sparse,
+    parts,
+    row_sums,
+    transposed,
+    with_values,
+)
 from deepvoting.recommend.methods.base import Method, Reasons, between, learned
 
 _BIAS_VARIANCE = 0.15  # Like all here, in units of the ratings' variance.
@@ -41,9 +48,9 @@ class Factorisation(Method):
 
     name = "factorisation"
 
-    factors: int = between(1, 1_000, default=16)
-    rounds: int = between(1, 10_000, default=16)
-    signal: float = between(1e-6, 1e3, default=0.4)
+    factors: int = between(1, 1_000, default=32)
+    rounds: int = between(1, 10_000, default=20)
+    signal: float = between(1e-6, 1e3, default=0.5)
     features: int = between(0, 1_000, default=50)
     item_means: Scores = learned("items", "columns")
     item_variances: Scores = learned("items", "columns")
@@ -80,8 +87,7 @@ class Factorisation(Method):
     def estimate_at(self, histories: Histories, rows: Integers, items: Integers) -> Array:
         p, q = self._folded_in(histories)[rows], self.item_means[items]
         result = self._on_the_scale(p[:, 0] + q[:, 0] + np.vecdot(p[:, 1:], q[:, 1:]))
-        is_rated = (row_sizes(histories.ratings)[rows] > 0) & (self.data.raters[items] > 0)
-        return np.where(is_rated, result, np.nan)
+        return self._only_if_rated(result, histories, rows, items)
 
     def reasons(self, history: Histories, item: int) -> Reasons:
         """The user's factors are linear in their ratings, so each rating has its own share."""
@@ -112,9 +118,13 @@ class Factorisation(Method):
         def work(block: slice) -> float:
             cells = ratings.indptr[block.start : block.stop + 1], ratings.indices, ratings.data
             own = rows.means[block], rows.variances[block], rows.priors[block]
-            return _descend.compiled(*cells, *own, columns.means, columns.variances, self.penalties, self.noise, 1)
+            return _descend.compiled(
+                *cells, *own, columns.means, columns.variances, self.penalties, self.noise, 1
+            )
 
-        return sum(spread(work, ratings.shape[0], rows.means.shape[1] * ratings.nnz // len(rows.means)))
+        return sum(
+            spread(work, ratings.shape[0], rows.means.shape[1] * ratings.nnz // len(rows.means))
+        )
 
     def _standardised(self, ratings: Sparse) -> Sparse:
         return with_values(ratings, (ratings.data - self.data.mean) / self.data.deviation)

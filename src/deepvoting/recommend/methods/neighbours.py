@@ -8,7 +8,6 @@ from typing import ClassVar, Literal, TypeAlias
 
 import numpy as np
 
-from deepvoting.errors import DeepVotingError
 from deepvoting.recommend.dataset import Histories
 from deepvoting.recommend.limits import MAX_LEARNED, check_size
 from deepvoting.recommend.matrices import (
@@ -60,17 +59,15 @@ class Neighbours(Method, ABC):
 
     def learn(self, seed: int) -> None:
         data = self.data
-        if self.features and not data.features(self.of_items).nnz:
-            raise DeepVotingError(f"features={self.features:g} needs the table of --{self.name}s")
+        if self.features:
+            self._require_features(self.of_items)
         self.baseline = Baseline().fit(data) if data.scale and self.centre == "baseline" else None
 
-    @property
-    def measure(self) -> Measure:
-        kind = self.similarity if self.data.scale else "cosine"
-        return Measure(kind, self.shrinkage, self.features)
+    def measure(self, of_items: bool) -> Measure:
+        return Measure(self._kind, self.shrinkage, self.features * (of_items == self.of_items))
 
     def compared(self, ratings: Sparse, of_items: bool) -> Sparse:
-        if self.measure.kind == "cosine":
+        if self._kind == "cosine":
             return super().compared(ratings, of_items)
         deviations = self._deviations(ratings, of_items)
         deviations.data /= self.data.deviation
@@ -92,14 +89,18 @@ class Neighbours(Method, ABC):
         return result
 
     def score(self, histories: Histories) -> Scores:
-        if self.measure.kind == "pearson":
+        if self._kind == "pearson":
             return self.estimate(histories)
         support = self._pooled(self._weights(histories), self._terms(histories, "liking"))
         return np.where(support == 0, np.nan, support)
 
     @property
+    def _kind(self) -> str:
+        return self.similarity if self.data.scale else "cosine"
+
+    @property
     def _listed_by(self) -> Term:
-        return "deviation" if self.measure.kind == "pearson" else "liking"
+        return "deviation" if self._kind == "pearson" else "liking"
 
     @abstractmethod
     def _weights(self, histories: Histories) -> Sparse:
@@ -166,7 +167,7 @@ class UserBased(Neighbours):
     @cached_property
     def _index(self) -> Index:
         rows = self.compared(self.data.ratings, of_items=False)
-        return Index(self.measure, rows, self.data.user_features)
+        return Index(self.measure(self.of_items), rows, self.data.user_features)
 
     @cached_property
     def _training_terms(self) -> Callable[[Term], Sparse]:
@@ -192,7 +193,7 @@ class ItemBased(Neighbours):
         pairs = items * min(items, self.neighbours)
         check_size("similarities", pairs, MAX_LEARNED, "take fewer neighbours")
         rows = self.compared(self.data.ratings, of_items=True)
-        index, selves = Index(self.measure, rows, features), np.arange(items)
+        index, selves = Index(self.measure(self.of_items), rows, features), np.arange(items)
 
         def nearest(block: slice) -> Shortlists:
             asked = rows[block], features[block], selves[block]

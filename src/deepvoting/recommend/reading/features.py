@@ -33,8 +33,12 @@ def read_features(
     A column of numbers from 0 to 1 is one feature. Other numbers are cut into four tags at their
     quartiles, or at `cuts`. Text is a list of tags. A mapping gives each id its tags.
     """
+    if source is None:
+        return Features.none()
     if isinstance(source, Mapping):
-        tags = ((id, each if isinstance(each, str) else "|".join(each)) for id, each in source.items())
+        tags = (
+            (id, each if isinstance(each, str) else "|".join(each)) for id, each in source.items()
+        )
         source = [(side, "tags"), *tags]
     with opened(source, rarer=("::",)) as table:
         if is_frame(source) or _has_header(table, known):
@@ -69,7 +73,8 @@ class _Reader:
         self.notes: list[str] = []
 
     def features(self, columns: list[Column]) -> tuple[list[str], Sparse]:
-        names, blocks = [], [empty(len(self.table), 0)]
+        names: list[str] = []
+        blocks = [empty(len(self.table), 0)]
         for column in columns:
             heading = key(column.header) or f"column {column.number}"
             values = self._numbers(column)
@@ -132,7 +137,9 @@ def _has_header(table: Table, known: Container[str]) -> bool:
 def _holds_titles(column: Column) -> bool:
     if column.header:
         return role_of(column.header) == "title"
-    is_plain = not any("|" in text for text in column.texts) and not all(map(is_number, column.texts))
+    is_plain = not any("|" in text for text in column.texts) and not all(
+        map(is_number, column.texts)
+    )
     return column.number == 2 and is_plain and column.uses.mean() < 1.1
 
 

@@ -54,7 +54,9 @@ def read_answers(source: Source, known: Container[str] = ()) -> dict[str, float]
     return {items.texts[item]: value for item, value in answers if value == value}
 
 
-def _below_header(table: Table, known: Container[str], surely: bool) -> tuple[Table, dict[str, int]]:
+def _below_header(
+    table: Table, known: Container[str], surely: bool
+) -> tuple[Table, dict[str, int]]:
     first = table.row(0)
     is_data = first[0] in known or is_number(first[0])
     has_words = any(map(role_of, first)) or first[0].casefold() == "id" or stands_out(table, 0)

@@ -80,7 +80,9 @@ def _wide(table: Table) -> Ratings:
     items = Ids.sorted(names[index] for index in kept)
     matrix = np.array(numbers_in([table.column(k) for k in kept], table.lines, "a rating")).T
     matrix = matrix.reshape(len(table), len(kept))
-    _refuse((abs(matrix) > MAX_RATING).any(axis=1), table.lines, f"a rating is past ±{MAX_RATING:,}")
+    _refuse(
+        (abs(matrix) > MAX_RATING).any(axis=1), table.lines, f"a rating is past ±{MAX_RATING:,}"
+    )
     rows, columns = np.nonzero(~np.isnan(matrix))
     cells = Cells(by_user[rows], items.find(names[k] for k in kept)[columns], matrix[rows, columns])
     note = "Took each row for a user and each column for an item. If not, give --columns."

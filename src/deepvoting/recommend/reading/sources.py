@@ -55,7 +55,9 @@ def is_frame(source: Source) -> bool:
 
 
 @contextmanager
-def opened(source: Source, sheet: str = "", rarer: Sequence[str] = ("::", "|", " ")) -> Iterator[Table]:
+def opened(
+    source: Source, sheet: str = "", rarer: Sequence[str] = ("::", "|", " ")
+) -> Iterator[Table]:
     """The table without any title above it. An error in the block gets the file's name."""
     if is_file(source) or is_frame(source):
         table = read_table(source, sheet, rarer)

@@ -42,7 +42,9 @@ def times_in(column: Column, lines: Integers) -> Floats:
     if dates and not day_first and not month_first:
         order, other = np.argsort(result), np.argsort(seconds(day_first=True))
         if (order != other).any():
-            raise fault(next(k for k in dates if dates[k][1] != dates[k][3]), "could be day or month first")
+            raise fault(
+                next(k for k in dates if dates[k][1] != dates[k][3]), "could be day or month first"
+            )
     return result[column.which]
 
 
