@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from deepvoting.arrays import Integers
+from deepvoting.arrays import Array, Integers
 from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.files import PathLike, read_bytes
 from deepvoting.formats import plain
@@ -70,10 +70,8 @@ class Table:
         codes = self.cells[:, index]
         if len(self.texts) > 20 * len(codes):
             present, which, uses = np.unique(codes, return_inverse=True, return_counts=True)
-        else:  # The same without sorting.
-            tally = np.bincount(codes)
-            present = np.flatnonzero(tally)
-            which, uses = ((tally > 0).cumsum(dtype=np.int32) - 1)[codes], tally[present]
+        else:
+            present, which, uses = _tallied(codes)
         texts = [self.texts[code].strip() for code in present.tolist()]
         return Column(self.header[index] if self.header else "", index + 1, texts, which, uses)
 
@@ -180,19 +178,57 @@ def from_frame(frame: Any) -> Table:
     columns = (
         frame.get_columns() if hasattr(frame, "get_columns") else [c for _, c in frame.items()]
     )
-    if (len(frame) + 1) * len(columns) > MAX_TABLE_CELLS:
+    return _from_columns(
+        map(_values_of, columns), [str(each.name) for each in columns], (len(frame), len(columns))
+    )
+
+
+def from_array(array: Array) -> Table:
+    """From a NumPy array of rows, which has no header."""
+    return _from_columns(array.T, [], array.shape)
+
+
+def _from_columns(
+    columns: Iterable[Array | list[object]], header: list[str], shape: tuple[int, ...]
+) -> Table:
+    top, (rows, width) = int(bool(header)), shape
+    if (top + rows) * width > MAX_TABLE_CELLS:
         raise DeepVotingError(f"the table is past the limit of {MAX_TABLE_CELLS:,} cells")
     code: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
-    cells = np.empty((len(frame) + 1, len(columns)), np.int32)
+    cells = np.empty((top + rows, width), np.int32, order="F")
+    cells[:top, : len(header)] = [code[name] for name in header]
     for index, column in enumerate(columns):
-        if str(column.dtype).lower().startswith(("int", "uint", "float")) and _is_full(column):
-            distinct, which = np.unique(column.to_numpy(), return_inverse=True)
-            values = distinct.tolist()  # Each number is written out once.
-        else:
-            values, which = column.to_list(), np.arange(len(frame))
-        cells[0, index] = code[str(column.name)]
-        cells[1:, index] = np.fromiter(map(code.__getitem__, map(as_text, values)), np.int32)[which]
+        values, which = _distinct(column)
+        cells[top:, index] = np.fromiter(map(code.__getitem__, map(as_text, values)), np.int32)[
+            which
+        ]
     return _without_blanks(list(code), cells, np.arange(1, len(cells) + 1))
+
+
+def _distinct(column: Array | list[object]) -> tuple[list[object], Integers | slice]:
+    """Values, and which one each row has, so that each number is written out once."""
+    if isinstance(column, list) or column.dtype.kind not in "iuf":
+        return list(column), slice(None)
+    if column.dtype.kind == "i" and len(column) and 0 <= column.min() <= column.max() < len(column):
+        present, which, _ = _tallied(column)
+        return present.tolist(), which
+    present = np.unique(column)
+    return present.tolist(), np.searchsorted(present, column)
+
+
+def _tallied(codes: Integers) -> tuple[Integers, Integers, Integers]:
+    """`np.unique` with the inverse and the counts, without sorting, for small whole numbers."""
+    tally = np.bincount(codes)
+    present = np.flatnonzero(tally)
+    return present, ((tally > 0).cumsum(dtype=np.int32) - 1)[codes], tally[present]
+
+
+def _values_of(column: Any) -> Array | list[object]:
+    is_numeric = str(column.dtype).lower().startswith(("int", "uint", "float"))
+    values: Array | list[object] = (
+        column.to_numpy() if is_numeric and _is_full(column) else column.to_list()
+    )
+    return values
 
 
 def _is_full(column: Any) -> bool:

@@ -33,8 +33,9 @@ class Ease(Method):
     for item j with the weight −P[i, j] / P[j, j]. A history counts by its liking, so a bad rating
     speaks against similar items.
 
-    A short history is noisy. So what is added to G grows for it, to twice as much at `caution`
-    times the usual length, and popularity is added to all scores with the weight `prior`.
+    A history is trusted more the longer it is, and by half at `caution` times the usual length.
+    What is added to G is divided by the trust. So far as it is trusted, scores are divided by the
+    item's number of raters to the power `novelty`. So far as not, `prior` × popularity is added.
 
     It is exact up to 1,000 users or items, or `factors` of them. Beyond that, G keeps its
     diagonal and is otherwise replaced by its `factors` leading components.
@@ -44,9 +45,10 @@ class Ease(Method):
     predicts = False
     takes_purchases = True
 
-    penalty: float = between(1e-3, 1e12, default=200.0)
-    dropout: float = between(0, 1e6, default=1.0)
-    caution: float = between(0, 1e3, default=0.4)
+    penalty: float = between(1e-3, 1e12, default=300.0)
+    dropout: float = between(0, 1e6, default=1.5)
+    caution: float = between(0, 1e3, default=0.3)
+    novelty: float = between(0, 1, default=0.22)
     prior: float = between(0, 1e6, default=0.08)
     levelling: float = between(0, 1, default=0.2)  # A user's row of X is divided by length ** this.
     factors: int = between(1, 10_000, default=256)
@@ -71,23 +73,34 @@ class Ease(Method):
         )
 
     def score(self, histories: Histories) -> Scores:
+        trust = self._trust(histories)
         tastes = self.data.liking(histories.ratings) @ self.loadings
-        scores = (tastes * self._filters(histories)) @ self.loadings.T
-        scores /= self.precisions
-        scores += self.prior * self.data.popularity
+        scores = (tastes / (1 + trust * self.spectrum)) @ self.loadings.T
+        scores *= self._gains(trust, slice(None))
+        scores += (self.prior * (1 - trust)) * self.data.popularity
         return self._only_where_rated(scores, histories)
 
     def reasons(self, history: Histories, item: int) -> Reasons:
-        liking = self.data.liking(history.ratings)
-        target = self._filters(history)[0] * self.loadings[item] / self.precisions[item]
-        return Reasons(
-            "items", liking.indices, liking.data * (self.loadings[liking.indices] @ target)
-        )
+        liking, [trust] = self.data.liking(history.ratings), self._trust(history)
+        target = self.loadings[item] / (1 + trust * self.spectrum) * self._gains(trust, item)
+        shares = liking.data * (self.loadings[liking.indices] @ target)
+        return Reasons("items", liking.indices, shares)
 
-    def _filters(self, histories: Histories) -> Scores:
-        """For each user, (1 + Λ)⁻¹ under a ridge that is larger if their history is short."""
-        growth = 1 + (self.caution / self._relative_lengths(histories.ratings)) ** 1.5
-        return np.asarray(1 / (1 + self.spectrum / growth[:, None]), np.float32)
+    def _trust(self, histories: Histories) -> Scores:
+        """A column with a number from 0 to 1 for each user."""
+        doubt = (self.caution / self._relative_lengths(histories.ratings)) ** 1.5
+        return np.asarray(1 / (1 + doubt[:, None]), np.float32)
+
+    def _gains(self, trust: Scores, items: slice | int) -> Scores:
+        plain = 1 / self.precisions[items]
+        return np.asarray(plain + trust * (plain * self._rarity[items] - plain))
+
+    @cached_property
+    def _rarity(self) -> Scores:
+        """1 for the item of a usual rating, and more for one with fewer raters."""
+        raters = self.data.raters
+        usual = np.average(raters, weights=raters)
+        return np.asarray(((usual + 5) / (raters + 5)) ** self.novelty, np.float32)
 
     def _relative_lengths(self, ratings: Sparse) -> Floats:
         return np.asarray(row_sizes(ratings).clip(min=1) / self._usual_length)

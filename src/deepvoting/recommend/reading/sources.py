@@ -12,9 +12,9 @@ from deepvoting.errors import DeepVotingError
 from deepvoting.formats.lines import LineError, naming_file
 from deepvoting.formats.names import key
 from deepvoting.formats.numerals import is_number
-from deepvoting.formats.table import Column, Table, from_rows, read_table
+from deepvoting.formats.table import Column, Table, from_array, from_rows, read_table
 
-Source: TypeAlias = Any  # A path, a pandas or polars frame, or rows of Python values.
+Source: TypeAlias = Any  # A path, a pandas or polars frame, an array, or rows of Python values.
 
 SAMPLE_ROWS = 200
 
@@ -61,6 +61,8 @@ def opened(
     """The table without any title above it. An error in the block gets the file's name."""
     if is_file(source) or is_frame(source):
         table = read_table(source, sheet, rarer)
+    elif isinstance(source, np.ndarray) and source.ndim == 2:
+        table = from_array(source)
     elif isinstance(source, Iterable):
         table = from_rows(map(_checked_row, source))
     else:
