@@ -4,7 +4,7 @@ PEERS := .venv-peers
 OTHER_PEERS := $(patsubst benchmarks/peers/requirements-%.txt,.venv-%/installed-peer,\
 	$(wildcard benchmarks/peers/requirements-*.txt))
 
-.PHONY: install demo test lint peers bench showup
+.PHONY: install demo test lint wheel peers bench showup
 
 install: .venv/installed
 
@@ -14,13 +14,18 @@ demo: .venv/installed
 	$(BIN)/deepvoting tally examples/lunch.toi -r plurality -r irv -r build/schulze.safetensors
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Installs the wheel into a clean environment outside the checkout, and runs the main job from it.
+wheel: .venv/installed-dev
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+	PYTHON=$(PYTHON) tests/check_install.sh $(CURDIR)/dist/deepvoting-*.whl
 
 # The peers pin other versions of numba, so they live in an environment of their own.
 peers: $(PEERS)/installed-tests

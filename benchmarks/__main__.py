@@ -19,6 +19,7 @@ NAMES = [
     "beyond",
     "studies",
     "judgments",
+    "recommending",
 ]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

@@ -22,8 +22,13 @@ def test_pieces_cover_the_range_in_order():
 
 
 def test_a_small_tally_imports_nothing_heavy(lunch):
-    code = f"import deepvoting.cli; dv.tally(dv.read_ballots({str(lunch)!r}))"
+    code = f"import deepvoting.cli.tally; dv.tally(dv.read_ballots({str(lunch)!r}))"
     assert run_python(f"{code}; print({HEAVY} & sys.modules.keys())") == "set()"
+
+
+def test_help_imports_nothing_that_it_does_not_need():
+    code = "from deepvoting.cli import app; app(['--help'], standalone_mode=False)"
+    assert run_python(f"{code}; print('numpy' in sys.modules)").endswith("False")
 
 
 def test_a_large_count_compiles_and_imports_no_jax():

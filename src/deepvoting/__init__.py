@@ -1,50 +1,8 @@
-"""Count ranked ballots, and learn voting rules as small neural networks."""
+"""Collective decisions: count ballots, learn and audit voting rules, judge and recommend.
 
-from deepvoting.api import audit, embed, learn, preserves, reproduce, run_study, sample, sweep, tune
-from deepvoting.axioms import Axiom
-from deepvoting.catalog import culture, embedding, register, rule
-from deepvoting.counting.tally import Tally, bootstrap, rank, tally
-from deepvoting.cultures import Culture
-from deepvoting.embeddings import Embedding
-from deepvoting.errors import DeepVotingError
-from deepvoting.formats import read_ballots, read_election, write_ballots
-from deepvoting.interop import from_pref_voting, to_pref_voting
-from deepvoting.learning.goals import Examples
-from deepvoting.profile import Profile
-from deepvoting.rules import Rule
-from deepvoting.rules.majority import condorcet_winners
-from deepvoting.rules.positional import scoring_rule
+The public names are listed in __init__.pyi. Each is imported on first use.
+"""
 
-__all__ = [
-    "Axiom",
-    "Culture",
-    "DeepVotingError",
-    "Embedding",
-    "Examples",
-    "Profile",
-    "Rule",
-    "Tally",
-    "audit",
-    "bootstrap",
-    "condorcet_winners",
-    "culture",
-    "embed",
-    "embedding",
-    "from_pref_voting",
-    "learn",
-    "preserves",
-    "rank",
-    "read_ballots",
-    "read_election",
-    "register",
-    "reproduce",
-    "rule",
-    "run_study",
-    "sample",
-    "scoring_rule",
-    "sweep",
-    "tally",
-    "to_pref_voting",
-    "tune",
-    "write_ballots",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

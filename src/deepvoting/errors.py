@@ -19,6 +19,11 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> DeepVotingError:
     return DeepVotingError(f"unknown {kind} {name!r}; choose from: {choices}")
 
 
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that a name cannot steer the terminal."""
+    return "".join(c if c.isprintable() or c in "\xa0\u200c\u200d" else repr(c)[1:-1] for c in text)
+
+
 @contextmanager
 def needing(extra: str) -> Iterator[None]:
     """Around the import of something that only one of the package's extras installs."""

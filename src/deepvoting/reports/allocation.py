@@ -3,8 +3,9 @@
 from rich.console import Group
 
 from deepvoting.allocation import Allocation
+from deepvoting.errors import printable
 from deepvoting.reports.spreadsheet import csv_text
-from deepvoting.reports.terminal import plain, printable, table
+from deepvoting.reports.terminal import plain, table
 
 
 def allocation_report(allocation: Allocation, source: str) -> Group:

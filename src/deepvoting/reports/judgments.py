@@ -7,9 +7,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 
 from deepvoting.axioms.base import listed
+from deepvoting.errors import printable
 from deepvoting.judgments import Hearing, Verdict
 from deepvoting.judgments.panel import clash_text
-from deepvoting.reports.terminal import console, counted, plain, printable, table
+from deepvoting.reports.terminal import console, counted, plain, table
 
 _TIES_SHOWN = 5
 _WIDEST_COLUMN = 30

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-from deepvoting.reports.terminal import console, printable
+from deepvoting.errors import printable
+from deepvoting.reports.terminal import console
 
 
 @contextmanager

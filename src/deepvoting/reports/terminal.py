@@ -7,6 +7,8 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from deepvoting.errors import printable
+
 
 def console(*, stderr: bool = False) -> Console:
     """A console that gives no meaning to brackets or colons, since users' names may hold them."""
@@ -23,11 +25,6 @@ def note(message: RenderableType) -> None:
 
 def show_json(result: object) -> None:
     print(json.dumps(result, indent=2, allow_nan=False))
-
-
-def printable(text: str) -> str:
-    """`text` with control characters spelled out, so that a name cannot steer the terminal."""
-    return "".join(c if c.isprintable() or c in "\xa0\u200c\u200d" else repr(c)[1:-1] for c in text)
 
 
 def plain(text: str, style: str = "") -> Text:
