@@ -7,6 +7,7 @@ from importlib import import_module
 from deepvoting.kernels import cores
 
 NAMES = [
+    "everything",
     "counting",
     "ranking",
     "reading",

@@ -86,17 +86,19 @@ def goal(source: RuleLike) -> Rule | Welfare:
     return rule(source)
 
 
-def embedding(source: EmbeddingLike, *, pairwise: bool = True) -> Embedding:
+def embedding(source: EmbeddingLike, *, pairwise: bool = True, batched: bool = False) -> Embedding:
     """An embedding from its name, or from a function of one election that returns an array.
 
     For a network that array is m × m, with a row for each candidate. Its columns are candidates
-    too if `pairwise`, and positions otherwise.
+    too if `pairwise`, and positions otherwise. `batched` is as for a rule.
     """
     if isinstance(source, Embedding):
         return source
     if callable(source):
         name = getattr(source, "__name__", type(source).__name__)
-        return Embedding(name, partial(_embed_each, name, source), summary_of(source), pairwise)
+        return Embedding(
+            name, partial(_embed_by, name, source, batched), summary_of(source), pairwise
+        )
     return EMBEDDINGS[_listed("embedding", source, EMBEDDINGS)]
 
 
@@ -195,14 +197,14 @@ def contents(kind: str | None = None) -> dict[str, dict[str, dict[str, Any]]]:
     return {kind: kinds[kind]}
 
 
-def _embed_each(name: str, function: Callable[[Profile], ArrayLike], batch: Profile) -> Array:
-    arrays = [function(without_padding(election)) for election in batch]
-    try:
-        return np.array(arrays, np.float64)
-    except (TypeError, ValueError):
-        raise DeepVotingError(
-            f"embedding {name!r} must return numbers, in one shape for each number of candidates"
-        ) from None
+def _embed_by(
+    name: str, function: Callable[[Profile], ArrayLike], batched: bool, batch: Profile
+) -> Array:
+    arrays = function(batch) if batched else [function(without_padding(one)) for one in batch]
+    with suppress(TypeError, ValueError):
+        if len(embedded := np.array(arrays, np.float64)) == len(batch):
+            return embedded
+    raise DeepVotingError(f"embedding {name!r} must return numbers, in one shape for each election")
 
 
 def _culture_options(name: str) -> dict[str, Any]:
