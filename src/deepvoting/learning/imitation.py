@@ -30,11 +30,12 @@ class ImitationLoss:
     """
 
     l1_from: float = 0.85
+    l1_weight: float = 0.9
 
     def __call__(
         self, network: Network, batch: list[Lesson], done: jax.Array
     ) -> tuple[jax.Array, list[jax.Array]]:
-        l1_weight = jnp.where(done >= self.l1_from, 0.9, 0.0)
+        l1_weight = jnp.where(done >= self.l1_from, self.l1_weight, 0.0)
         losses = []
         for features, lotteries in batch:
             log_guess = jax.nn.log_softmax(network(jnp.asarray(features)))

@@ -20,15 +20,16 @@ def learn(teacher: Rule, request: Request, progress: Progress | None) -> Learned
     """Train a network to imitate `teacher`."""
     plan = Plan.of(request, teacher.preserved_by)
     elections = Elections().narrowed(request.culture or usual_culture(teacher), request.voters)
-    repeats = _REPEATS
+    repeats, loss = _REPEATS, ImitationLoss()
     if plan.embedding not in teacher.preserved_by:
         # Some errors may be beyond any network, and dwelling on those would bias its guesses.
         elections, repeats = replace(elections, easy=1.0), 0.0
+        loss = ImitationLoss(l1_from=0.5, l1_weight=0.99)
     rng, testing_rng = np.random.default_rng(plan.seed).spawn(2)
 
     rule = blank_student(teacher, plan, elections, rng)
     lessons = Lessons(teacher, plan.embedding, elections, plan.batch_sizes, repeats, rng)
-    rule.network = train(rule.network, ImitationLoss(), lessons, plan.schedule, progress)
+    rule.network = train(rule.network, loss, lessons, plan.schedule, progress)
     rule.card = replace(
         rule.card,
         training=elections.record(plan.sizes, plan.steps, plan.seed),
