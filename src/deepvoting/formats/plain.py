@@ -81,10 +81,13 @@ def _home(digest: int, slots: Integers) -> int:
 
 @kernel_helper
 def _holds(pool: Array, ends: Integers, code: int, cell: Array) -> bool:
-    start, same = ends[code - 1], 0
-    while same < len(cell) and pool[start + same] == cell[same]:
-        same += 1
-    return bool(same == len(cell) and pool[start + same] == _NEWLINE)
+    start = ends[code - 1]
+    if ends[code] - start != len(cell) + 1:
+        return False
+    for at in range(len(cell)):  # noqa: SIM110  # numba compiles no generators.
+        if pool[start + at] != cell[at]:
+            return False
+    return True
 
 
 @kernel_helper

@@ -18,6 +18,8 @@ from deepvoting.recommend.matrices import (
     transposed,
 )
 
+_STEPS = np.float32(2**20)  # Correlations are rounded, so that noise breaks no tie between them.
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -98,4 +100,5 @@ def _correlate(
         line = result[row]
         for k in range(size):
             norms, shared = np.sqrt(sums[4 * k + 1] * sums[4 * k + 2]), sums[4 * k + 3]
-            line[k] = sums[4 * k] * shared / (norms * (shared + shrinkage) + tiny)
+            similarity = sums[4 * k] * shared / (norms * (shared + shrinkage) + tiny)
+            line[k] = np.rint(similarity * _STEPS) / _STEPS

@@ -1,6 +1,6 @@
 """Biased matrix factorisation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ from deepvoting.recommend.methods.base import Method, Reasons, between, learned
 _BIAS_VARIANCE = 0.15  # Like all here, in units of the ratings' variance.
 _LEAST_NOISE = 0.02
 _FOLD_IN_SWEEPS = 8
+_FACTORS_TRIED = (3, 6, 12, 32)
+_TRIED_UP_TO = 10**6  # Ratings.
 
 
 class Beliefs(NamedTuple):
@@ -44,11 +46,14 @@ class Factorisation(Method):
     number carries its uncertainty, which holds it back where ratings are few. The noise is
     estimated along the way, so no penalty needs tuning to a data set or a scale. `signal` is the
     share of the ratings' variance that the factors are at first allowed.
+
+    Idle factors drown the others where ratings are few. So with `factors` at 0, their number is
+    chosen on a validation split, or is 32 beyond a million ratings.
     """
 
     name = "factorisation"
 
-    factors: int = between(1, 1_000, default=32)
+    factors: int = between(0, 1_000, default=0)
     rounds: int = between(1, 10_000, default=20)
     signal: float = between(1e-6, 1e3, default=0.5)
     features: int = between(0, 1_000, default=50)
@@ -58,7 +63,8 @@ class Factorisation(Method):
     noise: float = learned()
 
     def learn(self, seed: int) -> None:
-        data, columns = self.data, 1 + self.factors
+        factors = self.factors or self._best_number_of_factors(seed)
+        data, columns = self.data, 1 + factors
         size = max(data.user_count, data.item_count) * columns
         check_size("factors in all", size, MAX_LEARNED, "take fewer factors")
         by_user = self._standardised(data.ratings)
@@ -66,7 +72,7 @@ class Factorisation(Method):
         users = Beliefs.blank(data.user_count, columns)
         items = Beliefs.blank(data.item_count, columns)
         items.means[:, 1:] = np.random.default_rng(seed).normal(0, 0.1, items.means[:, 1:].shape)
-        spreads = np.full(columns, np.sqrt(self.signal / self.factors), np.float32)
+        spreads = np.full(columns, np.sqrt(self.signal / factors), np.float32)
         spreads[0], self.noise = _BIAS_VARIANCE, 0.5
         traits = self._traits()
         regression = np.linalg.solve(traits.T @ traits + np.eye(traits.shape[1]), traits.T)
@@ -97,6 +103,18 @@ class Factorisation(Method):
         precision = rated[:, 1:].T @ rated[:, 1:] + np.diag(doubts)
         pull = rated[:, 1:] @ np.linalg.solve(precision, self.item_means[item, 1:])
         return Reasons("items", ratings.indices, pull * (ratings.data - bias - rated[:, 0]))
+
+    def _best_number_of_factors(self, seed: int) -> int:
+        if self.data.ratings.nnz > _TRIED_UP_TO:
+            return _FACTORS_TRIED[-1]
+        rest, held = self.data.held_out(0.15, seed)
+
+        def squared_error(factors: int) -> float:
+            fitted = replace(self, factors=factors).fit(rest, seed)
+            errors = fitted.predict(rest.histories, held.users, held.items) - held.values
+            return float(np.nansum(errors**2))
+
+        return min(_FACTORS_TRIED, key=squared_error)
 
     def _traits(self) -> Scores:
         """What an item's prior is regressed on: how often it was rated, and common features."""

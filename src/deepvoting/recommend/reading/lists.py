@@ -1,5 +1,6 @@
 """Reading what a recommender is asked about: pairs, lists of items, and one person's answers."""
 
+import math
 from collections.abc import Container, Mapping
 
 from deepvoting.errors import DeepVotingError
@@ -37,29 +38,31 @@ def read_items(source: Source, known: Container[str] = ()) -> list[str]:
     if not is_file(source) and not is_frame(source):
         return id_texts(source)
     with opened(source, rarer=("::",)) as table:
-        body, roles = _below_header(table, known, is_frame(source))
+        body, roles = _below_header(table, known, source)
         return id_column(body, roles.get("item", 0), "item").texts
 
 
 def read_answers(source: Source, known: Container[str] = ()) -> dict[str, float]:
     """One person's ratings, from a mapping or a table of item and rating. Blanks are skipped."""
+    if isinstance(source, Mapping) and not source:
+        return {}
     with opened(source.items() if isinstance(source, Mapping) else source) as table:
-        body, roles = _below_header(table, known, is_frame(source))
+        body, roles = _below_header(table, known, source)
         if table.cells.shape[1] < 2:
             raise DeepVotingError("it needs an item and a rating on each line")
         items = id_column(body, roles.get("item", 0), "item")
         column = body.column(roles.get("rating", roles.get("quantity", table.cells.shape[1] - 1)))
         [values] = numbers_in([column], body.lines, "a rating")
     answers = zip(items.which.tolist(), values.tolist(), strict=True)
-    return {items.texts[item]: value for item, value in answers if value == value}
+    return {items.texts[item]: value for item, value in answers if not math.isnan(value)}
 
 
 def _below_header(
-    table: Table, known: Container[str], surely: bool
+    table: Table, known: Container[str], source: Source
 ) -> tuple[Table, dict[str, int]]:
     first = table.row(0)
-    is_data = first[0] in known or is_number(first[0])
+    is_data = first[0] in known or any(map(is_number, first))
     has_words = any(map(role_of, first)) or first[0].casefold() == "id" or stands_out(table, 0)
-    if surely or (has_words and not is_data):
+    if is_frame(source) or (is_file(source) and has_words and not is_data):
         return table.under_header(0), roles_in(first)
     return table, {}

@@ -53,5 +53,5 @@ def _seconds(text: str, day_first: bool) -> float:
         moment = datetime.fromisoformat(text)
     except ValueError:
         day_first = day_first and _DAY_AND_MONTH.match(text) is not None
-        moment = parser.parse(text, _DEFAULTS, dayfirst=day_first)
+        moment = parser.parse(text, default=_DEFAULTS, dayfirst=day_first)
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
