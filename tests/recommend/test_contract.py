@@ -56,6 +56,10 @@ def test_lists_heed_allow_and_exclude(model):
     assert set(lists["item"]) == {"88", "unrated"}
 
 
+def test_a_stranger_gets_what_is_popular(model):
+    assert set(model.top("?", count=100)["basis"]) == {"popularity"}
+
+
 def test_every_item_listed_has_a_reason(model):
     assert all(model.top([0, "idle", "?"], count=100, why=True)["why"])
 

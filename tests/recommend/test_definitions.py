@@ -131,11 +131,9 @@ def test_ease_is_stecks_closed_form(shape):
     assert lists["score"] == pytest.approx(expected, abs=1e-4)
 
 
-def test_ease_with_few_factors_lists_as_well_as_the_exact_one(town, monkeypatch):
-    exact = recommend.evaluate(town.ratings, "ease").results["ease"].ndcg
-    monkeypatch.setattr("deepvoting.recommend.methods.ease._EXACT_UP_TO", 0)
-    [rough] = recommend.evaluate(town.ratings, "ease:factors=10").results.values()
-    assert exact != rough.ndcg > 0.95 * exact
+def test_ease_with_few_factors_lists_as_well_as_the_exact_one(town):
+    exact, rough = recommend.evaluate(town.ratings, ["ease", "ease:factors=10"]).results.values()
+    assert exact.ndcg != rough.ndcg > 0.95 * exact.ndcg
 
 
 def test_factorisation_recovers_a_matrix_of_low_rank():

@@ -36,6 +36,18 @@ def test_a_blend_beats_its_members(town):
     assert rmse(town, "blend", **features) < min(rmse(town, m, **features) for m in members)
 
 
+def test_members_of_large_data_are_not_fitted_twice(town, monkeypatch, tmp_path):
+    monkeypatch.setattr("deepvoting.recommend.dataset._MOST_VALIDATED_USERS", 10)
+    model, pairs = recommend.fit(town.ratings, "blend"), town.ratings[:, :2]
+    refitted = recommend.fit(town.ratings, "factorisation").method
+    assert model.method.members[0].data is model.method.data
+    assert 0 < abs(model.method.members[0].noise - refitted.noise) < 0.05
+    model.save(tmp_path / "model")
+    assert list(recommend.load(tmp_path / "model").predict(pairs).rows()) == list(
+        model.predict(pairs).rows()
+    )
+
+
 def test_a_vote_gives_the_say_to_the_member_that_knows(town):
     vote = recommend.fit(
         town.ratings, "vote", members=["baseline", "content"], items=town.items

@@ -75,6 +75,21 @@ def test_the_latest_of_repeated_ratings_counts(saved):
     assert cells(by_time) == {("a", "x"): 1}
 
 
+def test_ids_that_spell_a_heading_are_still_data():
+    assert cells([("u", "i", 5), ("v", "j", 1)]) == {("u", "i"): 5, ("v", "j"): 1}
+    assert len(recommend.fit([("u", "i", 5)], "baseline").predict([("u", "i")])["item"]) == 1
+
+
+def test_ids_in_another_letter_case_are_kept_apart_with_a_note():
+    ratings = recommend.read_ratings([("ann", "x", 5), ("Ann", "x", 1)])
+    assert (len(ratings.users), "'Ann', 'ann'" in ratings.notes[-1]) == (2, True)
+
+
+def test_a_word_among_degrees_is_refused(saved):
+    with pytest.raises(dv.DeepVotingError, match="line 3: '#DIV/0!' under 'sweet'"):
+        degrees(saved("id,sweet\n1,0.5\n2,#DIV/0!\n3,1\n"))
+
+
 def test_purchases_add_up(saved):
     file = saved("customer,product,quantity\na,x,2\na,x,3\nb,y,0\n")
     assert (cells(file), recommend.read_ratings(file).purchases) == ({("a", "x"): 5}, True)
@@ -94,6 +109,8 @@ def test_purchases_add_up(saved):
         ("user,item,quantity\na,x,-1\n", "line 2: the quantity is below 0"),
         ("user,item,rating,date\na,x,1,1/2/2024\na,x,2,2/1/2024\n", "day or month first"),
         ("a\nb\n", "one column"),
+        (",x,y\na,1,\nb,2,3\nTotal,3,3\n", "'Total' looks like totals"),
+        (",x,y,Average\na,1,,1\nb,2,4,3\n", "'Average' looks like totals"),
     ],
 )
 def test_bad_tables_are_refused_with_the_cause(text, cause, saved):

@@ -141,12 +141,11 @@ def top(
     if group and (why or not named):
         raise DeepVotingError("--group takes a --user for each member, and no --why")
     recommender = _opened(model, ratings, users)
+    choice = _choice(recommender, allow=allow, exclude=exclude)
     if group:
-        lists = recommender.top_for_group(
-            named, count, allow=allow, exclude=exclude, **_given(rule=rule)
-        )
+        lists = recommender.top_for_group(named, count, **choice, **_given(rule=rule))
     else:
-        lists = recommender.top(named or None, count, allow=allow, exclude=exclude, why=why)
+        lists = recommender.top(named or None, count, why=why, **choice)
     if strangers := [user for user in named or [] if user.strip() not in recommender.users]:
         _tell([f"New to the model, so served by popularity: {some_quoted(strangers)}."])
     _print(lists, as_json)
@@ -188,7 +187,8 @@ def ask(
         asked = recommender.questions(questions)
         asked["rating" if recommender.scale else "quantity"] = asked["item"] * 0
         return _print(asked, as_json)
-    options: dict[str, Any] = {"count": count, "allow": allow, "exclude": exclude, "why": why}
+    options = _choice(recommender, allow=allow, exclude=exclude)
+    options.update(count=count, why=why)
     if not answers:
         recommender.top_for_answers({}, **options)  # Refuse bad options before anyone answers.
     given = answers or _interview(recommender, questions)
@@ -262,6 +262,17 @@ def _opened(model: Path, ratings: Path | None = None, users: Path | None = None)
     return recommender
 
 
+def _choice(recommender: "Recommender", **files: Path | None) -> dict[str, Any]:
+    """The items in each file. A title or a slip among them would otherwise pass unseen."""
+    from deepvoting.recommend.reading.lists import read_items
+
+    choice = {name: read_items(file, recommender.items) for name, file in _given(**files).items()}
+    for name, items in choice.items():
+        if strange := [item for item in items if item not in recommender.items]:
+            _tell([f"Not ids of the model's items, in {files[name]}: {some_quoted(strange)}."])
+    return choice
+
+
 def _interview(recommender: "Recommender", questions: int) -> dict[str, float]:
     asked, scale = recommender.questions(questions), recommender.scale
     how = (
@@ -289,8 +300,9 @@ def _answer(text: str, scale: tuple[float, float] | None) -> float | None:
     if not text:
         return None
     if scale is None:
-        return [None, None, 1.0, 1.0][["n", "no", "y", "yes"].index(text.casefold())]
-    if not scale[0] <= (rating := float(text.replace(",", "."))) <= scale[1]:
+        text = {"y": "1", "yes": "1", "n": "0", "no": "0"}.get(text.casefold(), text)
+    low, high = scale or (0, 1)
+    if not low <= (rating := float(text.replace(",", "."))) <= high:
         raise ValueError(text)
     return rating
 

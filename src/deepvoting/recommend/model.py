@@ -49,6 +49,7 @@ class Model:
     ) -> tuple[Shortlists, Array]:
         """The method's lists, filled up with what is popular."""
         items, scores = lists = self.method.top(histories, allowed, count)
+        items[row_sizes(histories.ratings) + row_sizes(histories.features) == 0] = -1
         is_own = items >= 0
         if len(short := np.flatnonzero(~is_own[:, -1])):
             listed = Shortlists(items[short], scores[short]).as_matrix(self.data.item_count)

@@ -161,7 +161,9 @@ class Recommender:
         check_size("users in a group", len(names), MAX_GROUP)
         histories, allowed = self._histories(names), self._allowed(allow, exclude)
         allowed[histories.ratings.indices] = False
-        lists, _ = self._model.top(histories, allowed, self._count(max(_GROUP_DEPTH, count)))
+        depth = self._count(max(_GROUP_DEPTH, count))
+        check_size("ranks", len(names) * depth, MAX_LISTED, "list fewer items")
+        lists, _ = self._model.top(histories, allowed, depth)
         pool = check_integer("the pool", pool, 2, MAX_CANDIDATES)
         votes = np.ones(len(names), int)
         elected = Ballots.of(lists.columns[None]).elect(catalog.rule(rule), votes, pool, count)
@@ -233,7 +235,7 @@ class Recommender:
         for source, is_allowed in ((allow, True), (exclude, False)):
             if source is not None:
                 numbers = self.items.find(texts := read_items(source, self.items))
-                if texts and numbers.max() < 0:
+                if is_allowed and texts and numbers.max() < 0:
                     raise DeepVotingError(f"the model knows none of the items {some_quoted(texts)}")
                 allowed[numbers[numbers >= 0]] = is_allowed
         return allowed

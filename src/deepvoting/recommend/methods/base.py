@@ -1,6 +1,6 @@
 """What every method is: settings, what it learns, and scores for users' histories."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
@@ -82,6 +82,20 @@ class Method:
         with serial_blas():
             fitted.learn(seed)
         return fitted
+
+    def moved_to(self, data: Dataset) -> Self:
+        """A copy that keeps what it has learned, for data that hardly differ."""
+
+        def moved(value: object) -> object:
+            if isinstance(value, tuple):
+                return tuple(map(moved, value))
+            return value.moved_to(data) if isinstance(value, Method) else value
+
+        copy = replace(self)
+        for name in (each.name for each in fields(self)):
+            setattr(copy, name, moved(getattr(self, name)))
+        copy.data = data
+        return copy
 
     def learn(self, seed: int) -> None:
         """Fill the learned fields from `self.data`."""

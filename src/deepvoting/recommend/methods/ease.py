@@ -20,7 +20,6 @@ from deepvoting.recommend.matrices import (
 )
 from deepvoting.recommend.methods.base import Method, Reasons, between, learned
 
-_EXACT_UP_TO = 1_000
 _POWER_STEPS = 2
 _STRIP = 32  # Columns multiplied at once, few enough for the other operand to stay in the cache.
 
@@ -37,8 +36,8 @@ class Ease(Method):
     What is added to G is divided by the trust. So far as it is trusted, scores are divided by the
     item's number of raters to the power `novelty`. So far as not, `prior` × popularity is added.
 
-    It is exact up to 1,000 users or items, or `factors` of them. Beyond that, G keeps its
-    diagonal and is otherwise replaced by its `factors` leading components.
+    Beyond `factors` users or items, G keeps its diagonal and is otherwise replaced by that many
+    leading components. At 0 it takes 1,024 of them, or down to 256 as the data grow.
     """
 
     name = "ease"
@@ -51,7 +50,7 @@ class Ease(Method):
     novelty: float = between(0, 1, default=0.22)
     prior: float = between(0, 1e6, default=0.08)
     levelling: float = between(0, 1, default=0.2)  # A user's row of X is divided by length ** this.
-    factors: int = between(1, 10_000, default=256)
+    factors: int = between(0, 10_000, default=0)
     loadings: Scores = learned("items", "rank")  # P is a diagonal minus F (1 + Λ)⁻¹ Fᵀ: this is F,
     spectrum: Scores = learned("rank")  # and this is Λ.
     precisions: Scores = learned("items")  # The diagonal of P.
@@ -113,8 +112,9 @@ class Ease(Method):
     def _root_of_gram(self, likes: Sparse, seed: int) -> Scores:
         """A matrix R of few columns with R Rᵀ = G, or as near as that many allow."""
         users, items = likes.shape
-        is_exact = min(users, items) <= max(_EXACT_UP_TO, self.factors)
-        rank = min(users, items) if is_exact else self.factors
+        affordable = np.clip(min(2e9 / likes.nnz, 2e7 / items), 256, 1_024)
+        rank = min(users, items, self.factors or int(affordable))
+        is_exact = rank == min(users, items)
         check_size("factors in all", rank * items, MAX_LEARNED, "take fewer factors")
         if is_exact and users <= items:
             return np.asarray(transposed(likes).toarray())

@@ -11,7 +11,7 @@ from deepvoting.arrays import Array, Bools, Floats, Integers
 from deepvoting.errors import DeepVotingError
 from deepvoting.kernels import chunks
 from deepvoting.limits import MAX_CANDIDATES
-from deepvoting.recommend.dataset import Histories
+from deepvoting.recommend.dataset import Cells, Histories
 from deepvoting.recommend.elections import Ballots
 from deepvoting.recommend.matrices import Scores, Shortlists, joined
 from deepvoting.recommend.methods.base import Method, Reasons, between, learned
@@ -22,6 +22,7 @@ from deepvoting.recommend.methods.neighbours import ItemBased, UserBased
 from deepvoting.recommend.metrics import list_quality
 from deepvoting.rules import RULES, Rule
 
+_NEGLIGIBLE = 0.02  # Of large data, validation takes less than this share.
 _PULL_TO_EQUAL = 5.0  # So that a few validation ratings do not swing a blend's weights.
 _VOTES = 8  # Shared out among the members of a vote.
 _JUDGED = 10  # The length of the lists by which they are shared out.
@@ -44,9 +45,19 @@ class Ensemble(Method):
     def width(self) -> int:
         return max(member.width for member in self.members)
 
-    def _enrol(self, weights: Array, seed: int) -> None:
-        kept = np.flatnonzero(weights) if weights.any() else np.arange(1)
-        self.members = tuple(self.members[k].fit(self.data, seed) for k in kept)
+    def _tried(self, seed: int) -> tuple[list[Method], Histories, Cells]:
+        """The members fitted without some ratings, the histories without them, and those."""
+        rest, held = self.data.held_out(self.validation, seed)
+        return [member.fit(rest, seed) for member in self.members], rest.histories, held
+
+    def _enrol(self, tried: list[Method], weights: Array, seed: int) -> None:
+        kept, data = np.flatnonzero(weights) if weights.any() else np.arange(1), self.data
+        missed = data.ratings.nnz - tried[0].data.ratings.nnz
+        is_worth_refitting = missed > _NEGLIGIBLE * data.ratings.nnz
+        self.members = tuple(
+            tried[k].fit(data, seed) if is_worth_refitting else tried[k].moved_to(data)
+            for k in kept
+        )
         self.weights = weights[kept].astype(np.float32)
 
 
@@ -66,16 +77,19 @@ class Blend(Ensemble):
         for member in self.members:
             if not member.predicts:
                 raise DeepVotingError(f"{member.name} only lists, so it can vote but not blend")
-        rest, held = self.data.held_out(self.validation, seed)
+        tried, histories, held = self._tried(seed)
         base, *others = (
-            method.fit(rest, seed).predict(rest.histories, held.users, held.items)
-            for method in (Baseline(), *self.members)
+            method.predict(histories, held.users, held.items)
+            for method in (Baseline().fit(tried[0].data), *tried)
         )
-        pull = np.sqrt(_PULL_TO_EQUAL) * self.data.deviation * np.eye(len(others))
-        design = np.vstack([np.nan_to_num(np.transpose(others) - base[:, None]), pull])
-        weights, _ = nnls(design, np.append(held.values - base, pull.mean(axis=1)))
+        shifts = np.nan_to_num(np.transpose(others) - base[:, None]) / self.data.deviation
+        pull = np.sqrt(_PULL_TO_EQUAL) * np.eye(len(others))
+        wanted = np.append((held.values - base) / self.data.deviation, pull.mean(axis=1))
+        weights, _ = nnls(np.vstack([shifts, pull]), wanted)
+        if (adds := (abs(shifts) > 1e-4).any(axis=0)).any():
+            weights *= adds  # As `features` does not, where there are none.
         self.baseline = Baseline().fit(self.data)
-        self._enrol(weights, seed)
+        self._enrol(tried, weights, seed)
 
     def estimate(self, histories: Histories) -> Scores:
         return self._only_where_rated(self._blended(lambda m: m.estimate(histories)), histories)
@@ -116,22 +130,19 @@ class Vote(Ensemble):
     depth: int = between(1, 1_000, default=50)
 
     def learn(self, seed: int) -> None:
-        rest, held = self.data.held_out(self.validation, seed)
+        tried, histories, held = self._tried(seed)
         liked = held.where(held.values >= self.data.liked_from)
         if not len(liked.users):
-            return self._enrol(np.ones(len(self.members)), seed)
+            return self._enrol(tried, np.ones(len(tried)), seed)
         users, rows = np.unique(liked.users, return_inverse=True)
-        lists = [
-            member.fit(rest, seed).top(rest.histories[users], None, self.depth).columns
-            for member in self.members
-        ]
+        lists = [member.top(histories[users], None, self.depth).columns for member in tried]
         ballots, liked = Ballots.of(np.stack(lists, axis=1)), liked._replace(users=rows)
 
         def merit(votes: Integers) -> float:
             elected = ballots.elect(self.rule, votes, self.pool, _JUDGED)
             return list_quality(elected.columns, liked, _JUDGED).ndcg
 
-        return self._enrol(_shared_out(len(self.members), merit), seed)
+        return self._enrol(tried, _shared_out(len(tried), merit), seed)
 
     def top(self, histories: Histories, allowed: Bools | None, count: int) -> Shortlists:
         depth, votes = max(self.depth, count), self.weights.astype(int)

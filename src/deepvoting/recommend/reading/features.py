@@ -98,7 +98,10 @@ class _Reader:
             return None
         if set(filled) <= _TRUTH.keys():
             return np.array([_TRUTH.get(word, 0.0) for word in words])[column.which]
-        if not all(map(is_number, filled)):
+        # A word among fractions is a slip. Among whole numbers, such as postcodes, it is a tag.
+        numerals = list(filter(is_number, filled))
+        are_fractions = 2 * len(numerals) > len(filled) and not all(map(str.isdecimal, numerals))
+        if len(numerals) < len(filled) and not are_fractions:
             return None
         return numbers_in([column], self.table.lines, "a number")[0]
 

@@ -33,7 +33,7 @@ def layout_of(table: Table, columns: str | None, wide: bool, has_header: bool) -
         raise DeepVotingError("it has one column; it needs user, item and rating side by side")
     if wide and columns:
         raise DeepVotingError("a wide table has no columns to name; leave --columns out")
-    is_named = {"user", "item"} <= named.keys()
+    is_named = {"user", "item"} <= named.keys() and (has_header or not any(map(is_number, first)))
     if wide or (not columns and not is_named and _looks_wide(table, width, named)):
         has_corner = not first[0] or key(first[0]) == "id" or bool(role_of(_first_word(first[0])))
         has_words = not all(map(_is_value, first[1:]))
@@ -53,8 +53,8 @@ def layout_of(table: Table, columns: str | None, wide: bool, has_header: bool) -
 def is_header(table: Table, roles: dict[str, int]) -> bool:
     """Whether the first row names the columns. A row of data with a bad rating does not."""
     cells, first = table.cells, table.row(0)
-    ids = [roles["user"], roles["item"]]
-    if any(is_number(first[k]) or (cells[1:, k] == cells[0, k]).any() for k in ids):
+    recurs = any((cells[1:, k] == cells[0, k]).any() for k in (roles["user"], roles["item"]))
+    if recurs or any(is_number(first[k]) for k in roles.values()):
         return False
     return any(stands_out(table, k) or role_of(first[k]) == role for role, k in roles.items())
 

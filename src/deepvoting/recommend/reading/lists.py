@@ -26,10 +26,12 @@ def read_pairs(source: Source) -> tuple[Column, Column]:
         if table.cells.shape[1] < 2:
             raise DeepVotingError("it has one column; it needs a user and an item on each line")
         roles = roles_in(table.row(0))
-        is_named = {"user", "item"} <= roles.keys()
+        is_named = {"user", "item"} <= roles.keys() and (is_file(source) or is_frame(source))
         roles = roles if is_named else {"user": 0, "item": 1, "rating": table.cells.shape[1] - 1}
-        if is_named or is_frame(source) or (is_file(source) and is_header(table, roles)):
+        if is_frame(source) or (is_file(source) and (is_named or is_header(table, roles))):
             table = table.under_header(0)
+        if not len(table):
+            raise DeepVotingError("it has a header and no pairs")
         return id_column(table, roles["user"], "user"), id_column(table, roles["item"], "item")
 
 

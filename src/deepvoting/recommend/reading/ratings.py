@@ -2,13 +2,16 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import filterfalse
 
 import numpy as np
 
 from deepvoting.arrays import Bools, Floats, Integers
 from deepvoting.errors import DeepVotingError
-from deepvoting.formats.lines import LineError, naming_file, quoted
+from deepvoting.formats.lines import LineError, naming_file, quoted, some_quoted
+from deepvoting.formats.names import key
 from deepvoting.formats.numerals import numbers_in
+from deepvoting.formats.sheets.vocabulary import TOTALS
 from deepvoting.formats.table import Table
 from deepvoting.recommend.dataset import Cells
 from deepvoting.recommend.ids import Ids
@@ -37,7 +40,17 @@ def read_ratings(
         ratings = _long(body, roles, source) if roles else _wide(body)
         if not len(ratings):
             raise DeepVotingError("it has no ratings")
-    return ratings.without_repeats()
+    notes = (*ratings.notes, *_lookalikes(ratings.users), *_lookalikes(ratings.items))
+    return replace(ratings, notes=notes).without_repeats()
+
+
+def _lookalikes(ids: Ids) -> list[str]:
+    """A note if two ids may be one, spelled in two ways."""
+    first: dict[str, str] = {}
+    for text in filterfalse(str.isdecimal, ids):
+        if (other := first.setdefault(key(text), text)) != text:
+            return [f"Kept apart ids that look alike, such as {some_quoted([other, text])}."]
+    return []
 
 
 def _long(table: Table, roles: dict[str, int], source: Source) -> Ratings:
@@ -70,6 +83,9 @@ def _wide(table: Table) -> Ratings:
     _check_nothing_spills(table)
     users, by_user = Ids.of(id_column(table, 0, "user"))
     width = table.cells.shape[1]
+    for name in (users.texts[by_user[-1]], table.header[-1] if table.header else ""):
+        if key(name) in {*TOTALS, "mean"}:
+            raise DeepVotingError(f"{quoted(name)} looks like totals, not ratings; delete it")
     names = list(table.header) or [str(index) for index in range(width)]
     kept = [index for index in range(1, width) if names[index]]
     for name, uses in Counter(names[index] for index in kept).items():
