@@ -20,15 +20,7 @@ VOTERS = ["ease", "user:similarity=cosine", "item:similarity=cosine", "popular"]
 RULES = ["borda", "schulze", "irv"]
 BY_FEATURES = ["features", "content", "bayes", "bayes_hybrid"]
 
-# Each of ours at scale, with LensKit's nearest method and the users that it is timed on.
-AT_SCALE = {
-    "popular": ("popular", 300),
-    "baseline": ("baseline", 300),
-    "user": ("user", 10),
-    "item": ("item, cut", 100),
-    "factorisation": ("factorisation, 32", 300),
-    "ease": ("implicit", 300),
-} | dict.fromkeys(["auto", *BY_FEATURES, "blend", "vote"])
+IN_LENSKIT = ["popular", "baseline", "user", "item", "factorisation"]
 
 
 def shown(*figures):
@@ -94,13 +86,13 @@ def write_large(folder):
 
 
 def scale_rows(folder):
-    for name, peer in AT_SCALE.items():
+    for name in recommend.METHODS:
         *ours, peak = call(sys.executable, "recommending", "listing", name, folder)
         row = [f"`{name}`", "{:.1f} + {:.1f}".format(*ours), f"{peak:,.0f}"]
-        if not peer:
+        if name not in IN_LENSKIT:
             yield *row, "", "", "", ""
             continue
-        job = "peers.recommending", "listing", peer[0], f"{folder}/ratings.npy", peer[1]
+        job = "peers.recommending", "listing", name, f"{folder}/ratings.npy"
         fitting, lists, peak = call(PEER_PYTHON, *job)
         theirs = fitting, lists / cores()  # As if its lists were spread perfectly over the cores.
         yield (
@@ -120,6 +112,9 @@ def run():
             f"Fit + top 10 for all, in seconds: {size:,} ratings, 70,000 users, 10,000 items",
             ["method", "deepvoting", "peak MB", "LensKit", "peak MB", "speed-up", "target"],
             scale_rows(folder),
+        )
+        print(
+            "\nLensKit's lists are timed on a sample of users, its factorisation on 3 of 20 rounds."
         )
     # Last, since a child's peak memory is never below its parent's.
     votes = [f"vote:rule={rule}" for rule in RULES]

@@ -7,18 +7,15 @@ from benchmarks.ratings import peak_megabytes, protocol_split, timed
 from benchmarks.timing import best_seconds
 
 
-def _lenskit(name):
+def _lenskit(name, **settings):
     from lenskit.algorithms import als, basic, bias, item_knn, user_knn
 
     return {
         "popular": basic.PopScore,
         "baseline": lambda: bias.Bias(damping=5),
         "user": lambda: user_knn.UserUser(30),
-        "item": lambda: item_knn.ItemItem(20),
-        "item, cut": lambda: item_knn.ItemItem(20, save_nbrs=100),
-        "factorisation": lambda: als.BiasedMF(50, rng_spec=42),
-        "factorisation, 32": lambda: als.BiasedMF(32, rng_spec=42),
-        "implicit": lambda: als.ImplicitMF(64, reg=10, weight=1, iterations=15, rng_spec=0),
+        "item": lambda: item_knn.ItemItem(20, **settings),
+        "factorisation": lambda: als.BiasedMF(**{"features": 50, "rng_spec": 42} | settings),
     }[name]()
 
 
@@ -54,15 +51,26 @@ def predicting(library, name, path):
     return np.sqrt(np.mean((predictions - test.rating) ** 2)), seconds, peak_megabytes()
 
 
-def listing(name, path, sampled):
-    """Seconds to fit, and to list for all users as estimated from some."""
+def listing(name, path):
+    """Seconds to fit, and to list for all users as estimated from some, and peak memory."""
     from lenskit.algorithms import Recommender
 
-    table = pd.DataFrame(np.load(path), columns=["user", "item", "rating"])
-    table["rating"] = table.rating.astype(float)
-    Recommender.adapt(_lenskit(name)).fit(table[:50_000])
-    model, fitting = timed(lambda: Recommender.adapt(_lenskit(name)).fit(table))
+    table = pd.DataFrame(np.load(path), columns=["user", "item", "rating"]).astype(
+        {"rating": float}
+    )
+
+    def fit(rows, **settings):
+        return timed(lambda: Recommender.adapt(_lenskit(name, **settings)).fit(rows))
+
+    # As many factors and stored neighbours as ours has.
+    alike = {"item": {"save_nbrs": 100}, "factorisation": {"features": 32}}.get(name, {})
+    fit(table[:50_000], **alike)
+    if name == "factorisation":  # Its 20 rounds, estimated from the first three.
+        (_, one), (model, three) = (fit(table, iterations=k, **alike) for k in (1, 3))
+        fitting = one + 19 * (three - one) / 2
+    else:
+        model, fitting = fit(table, **alike)
     users = table.user.unique()
-    some = np.random.default_rng(0).choice(users, sampled, replace=False)
+    some = np.random.default_rng(0).choice(users, 10 if name == "user" else 200, replace=False)
     seconds = best_seconds(lambda: [model.recommend(user, 10) for user in some], repeats=1)
-    return fitting, seconds * len(users) / sampled, peak_megabytes()
+    return fitting, seconds * len(users) / len(some), peak_megabytes()

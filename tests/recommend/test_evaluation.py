@@ -98,4 +98,5 @@ def test_hating_star_wars_is_not_loving_it(movielens):
     loved, hated = (model.top_for_answers(dict.fromkeys(STAR_WARS, r))["item"] for r in (5, 0.5))
     assert loved[0] == THE_THIRD_FILM
     assert THE_THIRD_FILM not in hated
-    assert len(set(loved) & set(hated)) <= 2
+    assert len(set(loved) & set(hated)) <= 3
+    assert model.method.data.raters[model.items.find(hated)].min() > 50

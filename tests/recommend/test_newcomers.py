@@ -68,7 +68,7 @@ def test_questions_are_about_known_and_unlike_items():
 
 
 def test_the_reasons_of_ease_add_up_to_its_score(town):
-    model = recommend.fit(town.ratings, "ease", prior=0)
+    model = recommend.fit(town.ratings, "ease", caution=0)
     [row] = model.top(0, count=1).rows()
     reasons = model.explain(0, row["item"])
     assert reasons["weight"].sum() == pytest.approx(row["score"], rel=1e-4)

@@ -20,7 +20,7 @@ def rewritten(path, change, version="1"):
 def test_a_model_of_format_1_still_opens():
     """It is the default, fitted on the example's shop."""
     model = recommend.load(STORED)
-    assert model.top("c01", count=3)["title"].tolist() == ["Tea strainer", "Oolong", "Jasmine tea"]
+    assert model.top("c01", count=3)["title"].tolist() == ["Tea strainer", "Jasmine tea", "Oolong"]
     assert model.predict([("c01", "p06")])["prediction"] == pytest.approx([5.0], abs=1e-3)
 
 

@@ -160,7 +160,7 @@ def similar(
     as_json: Json = False,
     plugins: Plugins = None,
 ) -> None:
-    """List the items most like an item, or the users most like a user, as CSV."""
+    """List the nearest items, or the nearest users, as CSV."""
     _print(_opened(model).similar(item, count, user=user), as_json)
 
 

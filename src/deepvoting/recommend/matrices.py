@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import ThreadpoolController
 
-from deepvoting.arrays import Array, Bools, Floats, Integers
+from deepvoting.arrays import Array, Floats, Integers
 from deepvoting.kernels import CHUNK_ELEMENTS, kernel, kernel_helper, spread
 
 T = TypeVar("T")
@@ -112,19 +112,8 @@ def product(left: Sparse, right: Sparse) -> Scores:
     return result
 
 
-def best(
-    scores: Scores,
-    count: int,
-    *,
-    barred: Sparse | None = None,
-    allowed: Bools | None = None,
-    above: float = -np.inf,
-) -> Shortlists:
-    """The `count` highest scores of each row. Ties go to the earlier column. Spoils `scores`."""
-    if barred is not None:
-        scores[per_cell(barred, np.arange(len(scores))), barred.indices] = np.nan
-    if allowed is not None:
-        scores[:, np.flatnonzero(~allowed)] = np.nan
+def best(scores: Scores, count: int, above: float = -np.inf) -> Shortlists:
+    """The `count` highest scores of each row, of those `above`. Ties go to the earlier column."""
     columns = np.full((len(scores), count), -1, np.int32)
     kept = np.full(columns.shape, above, np.float32)
     _select(np.ascontiguousarray(scores, np.float32), columns, kept)

@@ -1,20 +1,22 @@
 """Recommenders' results as CSV, tables and a plot."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import astuple
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rich.console import Group, RenderableType
 
 from deepvoting.files import PathLike
 from deepvoting.recommend import Columns, Evaluation, Recommender
-from deepvoting.recommend.evaluation import Quality
 from deepvoting.recommend.methods.ensembles import Auto, Ensemble
 from deepvoting.reports.spreadsheet import csv_text
 from deepvoting.reports.terminal import counted, plain, printable, table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+Figures: TypeAlias = dict[str, Sequence[float | None]]  # For each heading, one for each method.
 
 
 def columns_csv(columns: Columns) -> str:
@@ -40,19 +42,21 @@ def fit_lines(model: Recommender) -> Iterator[str]:
 
 
 def evaluation_report(evaluation: Evaluation) -> RenderableType:
-    figures = _figures(evaluation)
-    result = table("method", *figures, numbers=tuple(figures))
-    for label, *row in zip(evaluation.results, *figures.values(), strict=True):
-        result.add_row(plain(label), *("" if value is None else f"{value:.4f}" for value in row))
-    liked_from = evaluation.liked_from
+    labels, liked_from = list(evaluation.results), evaluation.liked_from
     hit = "a purchase" if liked_from is None else f"a rating of {liked_from:g} or more"
-    return Group(
-        plain(_title(evaluation)), "", result, "", plain(f"A hit in a list is {hit}.", "dim")
-    )
+    parts: list[RenderableType] = [
+        plain(_title(evaluation)),
+        "",
+        _table(labels, _overall(evaluation)),
+        "",
+    ]
+    if bands := _by_history(evaluation):
+        parts += [plain(f"nDCG@{evaluation.count} of newcomers"), "", _table(labels, bands), ""]
+    return Group(*parts, plain(f"A hit in a list is {hit}.", "dim"))
 
 
 def evaluation_csv(evaluation: Evaluation) -> str:
-    figures = _figures(evaluation)
+    figures = _overall(evaluation) | _by_history(evaluation)
     rounded = ([value and round(value, 6) for value in column] for column in figures.values())
     return csv_text([["method", *figures], *zip(evaluation.results, *rounded, strict=True)])
 
@@ -61,19 +65,23 @@ def evaluation_plot(evaluation: Evaluation, path: PathLike) -> None:
     """One panel for each figure, with the best method marked."""
     from deepvoting.reports.plots import plot
 
-    figures, labels = _figures(evaluation), [printable(label)[:40] for label in evaluation.results]
-    with plot(path, 2 + 1.9 * len(figures), 1.5 + 0.32 * len(labels)) as whole:
+    rows = [row for row in (_overall(evaluation), _by_history(evaluation)) if row]
+    labels, width = [printable(label)[:40] for label in evaluation.results], max(map(len, rows))
+    with plot(path, 2.5 + 1.8 * width, len(rows) * (1.4 + 0.32 * len(labels))) as whole:
         figure = whole.figure
         whole.remove()
-        panels = figure.subplots(1, len(figures), sharey=True, squeeze=False)[0]
-        for axes, (name, values) in zip(panels, figures.items(), strict=True):
-            _panel(axes, name, values)
-        panels[0].set_yticks(range(len(labels)), labels)
-        panels[0].set_ylim(len(labels) - 0.4, -0.8)
+        grid = figure.subplots(len(rows), width, sharey=True, squeeze=False)
+        for figures, panels in zip(rows, grid, strict=True):
+            for axes, (name, values) in zip(panels, figures.items(), strict=False):
+                _panel(axes, name if figures is rows[0] else f"nDCG, {name}", values)
+            for axes in panels[len(figures) :]:
+                axes.remove()
+        grid[0, 0].set_yticks(range(len(labels)), labels)
+        grid[0, 0].set_ylim(len(labels) - 0.4, -0.8)
         figure.suptitle(_title(evaluation), fontsize=10)
 
 
-def _panel(axes: "Axes", name: str, values: list[float | None]) -> None:
+def _panel(axes: "Axes", name: str, values: Sequence[float | None]) -> None:
     given = {row: value for row, value in enumerate(values) if value is not None}
     is_error = name in ("RMSE", "MAE")
     best = (min if is_error else max)(given.values())
@@ -100,18 +108,25 @@ def _title(evaluation: Evaluation) -> str:
     return f"{rows}, split {evaluation.split}"
 
 
-def _figures(evaluation: Evaluation) -> dict[str, list[float | None]]:
+def _table(labels: list[str], figures: Figures) -> RenderableType:
+    result = table("method", *figures, numbers=tuple(figures))
+    for label, *row in zip(labels, *figures.values(), strict=True):
+        result.add_row(plain(label), *("" if value is None else f"{value:.4f}" for value in row))
+    return result
+
+
+def _overall(evaluation: Evaluation) -> Figures:
+    count = evaluation.count
+    names = "RMSE", "MAE", f"nDCG@{count}", f"recall@{count}", "coverage"
+    return _given(names, (astuple(each)[: len(names)] for each in evaluation.results.values()))
+
+
+def _by_history(evaluation: Evaluation) -> Figures:
+    bands = [each.ndcg_by_history for each in evaluation.results.values()]
+    return _given((f"history of {band}" for band in bands[0]), (each.values() for each in bands))
+
+
+def _given(names: Iterable[str], rows: Iterable[Iterable[float | None]]) -> Figures:
     """The columns that apply to any method."""
-
-    def named(quality: Quality) -> dict[str, float | None]:
-        return {
-            "RMSE": quality.rmse,
-            "MAE": quality.mae,
-            f"nDCG@{evaluation.count}": quality.ndcg,
-            f"recall@{evaluation.count}": quality.recall,
-            "coverage": quality.coverage,
-        } | {f"nDCG, history {band}": ndcg for band, ndcg in quality.ndcg_by_history.items()}
-
-    rows = list(map(named, evaluation.results.values()))
-    columns = {name: [row[name] for row in rows] for name in rows[0]}
-    return {name: each for name, each in columns.items() if any(v is not None for v in each)}
+    columns = zip(names, zip(*rows, strict=True), strict=True)
+    return {name: each for name, each in columns if any(value is not None for value in each)}

@@ -8,7 +8,7 @@ import numpy as np
 
 from deepvoting.arrays import Array, Bools, Floats, Integers
 from deepvoting.errors import DeepVotingError, check_integer, check_number, unknown
-from deepvoting.recommend.dataset import Dataset, Histories
+from deepvoting.recommend.dataset import Cells, Dataset, Histories
 from deepvoting.recommend.matrices import (
     Scores,
     Shortlists,
@@ -146,8 +146,15 @@ class Method:
         def work(block: slice) -> Shortlists:
             some = histories[block]
             scores = self.score(some)
+            rated = Cells.of(some.ratings)
+            scores[rated.users, rated.items] = np.nan
             self._score_new_items(scores)
-            return best(scores, count, barred=some.ratings, allowed=allowed)
+            scores[rated.users, rated.items] = (
+                np.nan
+            )  # A user who was folded in may have a new one.
+            if allowed is not None:
+                scores[:, np.flatnonzero(~allowed)] = np.nan
+            return best(scores, count)
 
         return joined(in_blocks(work, len(histories), self.width))
 
@@ -175,7 +182,7 @@ class Method:
         return np.where(is_rated, values, np.nan)
 
     def _score_new_items(self, scores: Scores) -> None:
-        """An unrated item that has no score gets the mean of the items with its features."""
+        """A new item that has no score gets the mean of the other candidates with its features."""
         new, members, shares = self._new_items
         if len(new) and (unscored := np.isnan(scores[:, new])).any():
             scored = ~np.isnan(scores)

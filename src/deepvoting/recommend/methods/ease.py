@@ -72,11 +72,13 @@ class Ease(Method):
         )
 
     def score(self, histories: Histories) -> Scores:
-        trust = self._trust(histories)
-        tastes = self.data.liking(histories.ratings) @ self.loadings
-        scores = (tastes / (1 + trust * self.spectrum)) @ self.loadings.T
+        liking, trust = self.data.liking(histories.ratings), self._trust(histories)
+        filters = 1 / (1 + trust * self.spectrum)
+        scores = (liking @ self.loadings * filters) @ self.loadings.T
         scores *= self._gains(trust, slice(None))
-        scores += (self.prior * (1 - trust)) * self.data.popularity
+        # All popular items go together, and one dislike must not speak against them all.
+        lost = -(liking.minimum(0) @ self.loadings * filters) @ self._popular_taste
+        scores += (1 - trust) * (self.prior + lost[:, None]) * self.data.popularity
         return self._only_where_rated(scores, histories)
 
     def reasons(self, history: Histories, item: int) -> Reasons:
@@ -93,6 +95,12 @@ class Ease(Method):
     def _gains(self, trust: Scores, items: slice | int) -> Scores:
         plain = 1 / self.precisions[items]
         return np.asarray(plain + trust * (plain * self._rarity[items] - plain))
+
+    @cached_property
+    def _popular_taste(self) -> Scores:
+        """For each component, the slope of its scores on popularity."""
+        popularity = self.data.popularity
+        return np.asarray(popularity / self.precisions @ self.loadings / (popularity @ popularity))
 
     @cached_property
     def _rarity(self) -> Scores:
