@@ -127,6 +127,11 @@ def test_features_are_tags_degrees_or_bands(saved):
     assert read_features(file, "item", ()).labels.titles == {"1": "A, b", "2": "C"}
 
 
+def test_features_from_a_mapping():
+    assert degrees({1: "a|b", 2: ["b", 7]}) == {"1": {"a": 1, "b": 1}, "2": {"b": 1, "7": 1}}
+    assert degrees({1: {"sweet": 0.5}, 2: {"sour": 1}}) == {"1": {"sweet": 0.5}, "2": {"sour": 1}}
+
+
 def test_features_without_a_header(saved):
     file = saved("1::Heat (1995)::Action|Crime\n2::Up, Up (2009)::(no genres listed)\n")
     assert degrees(file) == {"1": {"action": 1, "crime": 1}, "2": {}}

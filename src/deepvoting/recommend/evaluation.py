@@ -75,10 +75,8 @@ def evaluate(
     chosen = chosen or _labelled(_FOR_PURCHASES if table.purchases else _FOR_RATINGS)
     check_size("rows", len(table.users) * count, MAX_LISTED, "take a lower count")
     training, held = table.split(test, by_time=by_time, seed=seed)
-    by_user, by_item = (
-        read_features(users, "user", table.users),
-        read_features(items, "item", table.items),
-    )
+    by_user = read_features(users, "user", table.users)
+    by_item = read_features(items, "item", table.items)
     scale, results = fitting.scale_of(training, scale), {}
     for label, method in chosen.items():
         fit = partial(fitting.fitted, method, users=by_user, items=by_item, scale=scale, seed=seed)

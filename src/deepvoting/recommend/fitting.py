@@ -68,10 +68,8 @@ def with_ratings(model: Model, ratings: Ratings) -> Model:
     check_values(ratings.cells.values, model.data.scale)
     model = with_users(model, ratings.users)
     rows, width = model.users.ids.find(ratings.users), model.data.item_count
-    new, old = (
-        ratings.numbered(ratings.users, model.items.ids),
-        Cells.of(model.histories.ratings[rows]),
-    )
+    new = ratings.numbered(ratings.users, model.items.ids)
+    old = Cells.of(model.histories.ratings[rows])
     new = new.where(new.items >= 0)
     if not ratings.purchases:
         old_pairs, new_pairs = (np.int64(width) * each.users + each.items for each in (old, new))

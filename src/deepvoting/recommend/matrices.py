@@ -138,11 +138,9 @@ def _multiply(
     for row in range(len(result)):
         sums = result[row]
         for cell in range(starts[row], starts[row + 1]):
-            value, start, end = (
-                values[cell],
-                right_starts[middles[cell]],
-                right_starts[middles[cell] + 1],
-            )
+            value = values[cell]
+            start = right_starts[middles[cell]]
+            end = right_starts[middles[cell] + 1]
             # An unsigned index spares numba its check for counting from the end.
             for other in range(np.uint32(start), np.uint32(end)):
                 sums[np.uint32(columns[other])] += value * right_values[other]

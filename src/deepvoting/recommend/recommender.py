@@ -52,10 +52,8 @@ def fit(
     ['jam']
     """
     chosen, table = registry.method(method, **settings), read_ratings(ratings)
-    by_user, by_item = (
-        read_features(users, "user", table.users),
-        read_features(items, "item", table.items),
-    )
+    by_user = read_features(users, "user", table.users)
+    by_item = read_features(items, "item", table.items)
     model = fitting.fitted(chosen, table, by_user, by_item, scale, seed)
     return Recommender(model, (*table.notes, *by_item.notes, *by_user.notes))
 
@@ -131,17 +129,14 @@ class Recommender:
         why: bool = False,
     ) -> Columns:
         """The list of someone new, from a mapping or a table of items and their ratings."""
-        given = {
-            _number(self._model.items, "item", k): v
-            for k, v in read_answers(answers, self.items).items()
-        }
+        answered = read_answers(answers, self.items)
+        given = {_number(self._model.items, "item", name): v for name, v in answered.items()}
         fitting.check_values(np.array(list(given.values())), self.scale)
         given = {item: value for item, value in given.items() if value or self.scale}
         ratings = sparse([0] * len(given), list(given), list(given.values()), (1, len(self.items)))
         history = Histories.of(ratings, empty(1, len(self._model.users.features)), trained=0)
-        return self._top(
-            np.array(["new"], object), history, count, self._allowed(allow, exclude), why
-        )
+        allowed = self._allowed(allow, exclude)
+        return self._top(np.array(["new"], object), history, count, allowed, why)
 
     def top_for_group(
         self,
@@ -185,10 +180,8 @@ class Recommender:
 
     def explain(self, user: object, item: object) -> Columns:
         """The items, users or features behind this item's place on the user's list."""
-        history, number = (
-            self._histories(id_texts([user])),
-            _number(self._model.items, "item", item),
-        )
+        history = self._histories(id_texts([user]))
+        number = _number(self._model.items, "item", item)
         reasons = explanations.reasons_for(self._model, history, number)
         return explanations.as_columns(self._model, reasons)
 
@@ -250,9 +243,8 @@ class Recommender:
         result = _listed(names, lists, model.items)
         result["basis"] = basis[is_listed]
         if why:
-            result["why"] = np.array(
-                explanations.sentences(model, histories, lists.columns), object
-            )
+            sentences = explanations.sentences(model, histories, lists.columns)
+            result["why"] = np.array(sentences, object)
         return result
 
 

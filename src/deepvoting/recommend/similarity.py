@@ -86,11 +86,9 @@ def _correlate(
     for row in range(len(result)):
         sums[:] = 0
         for cell in range(starts[row], starts[row + 1]):
-            x, start, end = (
-                values[cell],
-                column_starts[columns[cell]],
-                column_starts[columns[cell] + 1],
-            )
+            x = values[cell]
+            start = column_starts[columns[cell]]
+            end = column_starts[columns[cell] + 1]
             for other in range(np.uint32(start), np.uint32(end)):
                 y, at = other_values[other], 4 * np.uint32(others[other])
                 sums[at] += x * y

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Mapping
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy.sparse import hstack
@@ -15,7 +16,7 @@ from deepvoting.formats.numerals import HOLES, is_number, numbers_in
 from deepvoting.formats.table import Column, Table
 from deepvoting.recommend.dataset import Cells
 from deepvoting.recommend.features import Features, Labels
-from deepvoting.recommend.ids import Ids
+from deepvoting.recommend.ids import Ids, id_texts
 from deepvoting.recommend.limits import MAX_FEATURES, check_size
 from deepvoting.recommend.matrices import Sparse, empty, sparse
 from deepvoting.recommend.reading.sources import Source, id_column, is_frame, opened, role_of
@@ -31,15 +32,13 @@ def read_features(
     """Read a table of the `side` "item" or "user". Some of its ids may be `known` from ratings.
 
     A column of numbers from 0 to 1 is one feature. Other numbers are cut into four tags at their
-    quartiles, or at `cuts`. Text is a list of tags. A mapping gives each id its tags.
+    quartiles, or at `cuts`. Text is a list of tags. A mapping gives each id its tags, or
+    a mapping of its own from features to values.
     """
     if source is None:
         return Features.none()
     if isinstance(source, Mapping):
-        tags = (
-            (id, each if isinstance(each, str) else "|".join(each)) for id, each in source.items()
-        )
-        source = [(side, "tags"), *tags]
+        source = _as_rows(source, side)
     with opened(source, rarer=("::",)) as table:
         if is_frame(source) or _has_header(table, known):
             table = table.under_header(0)
@@ -63,6 +62,16 @@ def read_features(
         check_size("features", len(names), MAX_FEATURES, "take out columns of free text")
     labels = Labels(ids, titles, Ids(names), reader.cuts)
     return Features(labels, _merged(degrees, rows, len(ids)), tuple(reader.notes))
+
+
+def _as_rows(described: Mapping[object, Any], side: str) -> list[list[object]]:
+    records = [
+        each if isinstance(each, Mapping) else {"tags": "|".join(id_texts(each))}
+        for each in described.values()
+    ]
+    headings = list(dict.fromkeys(heading for record in records for heading in record))
+    rows = ([id, *map(record.get, headings)] for id, record in zip(described, records, strict=True))
+    return [[side, *headings], *rows]
 
 
 class _Reader:
