@@ -18,6 +18,8 @@ from deepvoting.recommend.matrices import (
     transposed,
 )
 
+_STEPS = np.float32(2**20)  # Correlations are rounded, so that noise breaks no tie between them.
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -84,11 +86,9 @@ def _correlate(
     for row in range(len(result)):
         sums[:] = 0
         for cell in range(starts[row], starts[row + 1]):
-            x, start, end = (
-                values[cell],
-                column_starts[columns[cell]],
-                column_starts[columns[cell] + 1],
-            )
+            x = values[cell]
+            start = column_starts[columns[cell]]
+            end = column_starts[columns[cell] + 1]
             for other in range(np.uint32(start), np.uint32(end)):
                 y, at = other_values[other], 4 * np.uint32(others[other])
                 sums[at] += x * y
@@ -98,4 +98,5 @@ def _correlate(
         line = result[row]
         for k in range(size):
             norms, shared = np.sqrt(sums[4 * k + 1] * sums[4 * k + 2]), sums[4 * k + 3]
-            line[k] = sums[4 * k] * shared / (norms * (shared + shrinkage) + tiny)
+            similarity = sums[4 * k] * shared / (norms * (shared + shrinkage) + tiny)
+            line[k] = np.rint(similarity * _STEPS) / _STEPS

@@ -1,6 +1,6 @@
 """What every method is: settings, what it learns, and scores for users' histories."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from deepvoting.arrays import Array, Bools, Floats, Integers
 from deepvoting.errors import DeepVotingError, check_integer, check_number, unknown
-from deepvoting.recommend.dataset import Dataset, Histories
+from deepvoting.recommend.dataset import Cells, Dataset, Histories
 from deepvoting.recommend.matrices import (
     Scores,
     Shortlists,
@@ -83,6 +83,20 @@ class Method:
             fitted.learn(seed)
         return fitted
 
+    def moved_to(self, data: Dataset) -> Self:
+        """A copy that keeps what it has learned, for data that hardly differ."""
+
+        def moved(value: object) -> object:
+            if isinstance(value, tuple):
+                return tuple(map(moved, value))
+            return value.moved_to(data) if isinstance(value, Method) else value
+
+        copy = replace(self)
+        for name in (each.name for each in fields(self)):
+            setattr(copy, name, moved(getattr(self, name)))
+        copy.data = data
+        return copy
+
     def learn(self, seed: int) -> None:
         """Fill the learned fields from `self.data`."""
 
@@ -132,8 +146,15 @@ class Method:
         def work(block: slice) -> Shortlists:
             some = histories[block]
             scores = self.score(some)
+            rated = Cells.of(some.ratings)
+            scores[rated.users, rated.items] = np.nan
             self._score_new_items(scores)
-            return best(scores, count, barred=some.ratings, allowed=allowed)
+            scores[rated.users, rated.items] = (
+                np.nan
+            )  # A user who was folded in may have a new one.
+            if allowed is not None:
+                scores[:, np.flatnonzero(~allowed)] = np.nan
+            return best(scores, count)
 
         return joined(in_blocks(work, len(histories), self.width))
 
@@ -161,7 +182,7 @@ class Method:
         return np.where(is_rated, values, np.nan)
 
     def _score_new_items(self, scores: Scores) -> None:
-        """An unrated item that has no score gets the mean of the items with its features."""
+        """A new item that has no score gets the mean of the other candidates with its features."""
         new, members, shares = self._new_items
         if len(new) and (unscored := np.isnan(scores[:, new])).any():
             scored = ~np.isnan(scores)
