@@ -27,7 +27,7 @@ WRITERS = {
     "ranks.png": "tally lunch.toi -r borda --bootstrap 9 --plot out/ranks.png",
     "irv-participation.toi": "audit irv -a participation --size 50 --save-witnesses out",
     "rule": "learn borda --network mlp --candidates 3 --steps 1 --out out/rule",
-    "shop": "recommend fit shop-ratings.csv --method popular --out out/shop",
+    "shop": "recommend fit ratings.csv --method popular --out out/shop",
     "results.csv": "run study.toml --out out",
 }
 
@@ -80,7 +80,7 @@ def test_a_fault_while_writing_loses_no_earlier_file(folder, name, fault):
         "tally lunch.toi -r irv --html lunch.toi",
         "learn borda --culture empirical:files=lunch.toi --out lunch.toi",
         "tune borda -a pareto --culture empirical:files=lunch.toi --out lunch.toi",
-        "recommend fit shop-ratings.csv --out shop-ratings.csv",
+        "recommend fit ratings.csv --out ratings.csv",
     ],
 )
 def test_no_output_replaces_an_input(folder, refused, monkeypatch, command):
