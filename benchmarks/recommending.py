@@ -51,7 +51,7 @@ def predicting(name):
         return recommend.fit(training, name).predict(test[:, :2])["prediction"]
 
     Kernel.interpreter_budget = -1
-    predict(training[:5_000], test[:500])
+    predict(training, test)
     predictions, seconds = timed(lambda: predict(training, test))
     return np.sqrt(np.mean((predictions - test[:, 2]) ** 2)), seconds, peak_megabytes()
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import surprise
 
 from benchmarks.ratings import peak_megabytes, protocol_split, timed
 from benchmarks.timing import best_seconds
@@ -27,8 +28,6 @@ def _by_lenskit(name, training, test):
 
 
 def _by_surprise(name, training, test):
-    import surprise
-
     model = {
         "user": lambda: surprise.KNNWithMeans(sim_options={"name": "pearson"}, verbose=False),
         "item": lambda: surprise.KNNBaseline(
@@ -46,7 +45,8 @@ def predicting(library, name, path):
     table = pd.read_csv(path, header=0, names=["user", "item", "rating"], usecols=range(3))
     training, test = (table.iloc[rows].reset_index(drop=True) for rows in protocol_split(table))
     predict = {"LensKit": _by_lenskit, "Surprise": _by_surprise}[library]
-    predict(name, training[:5_000], test[:500])
+    if library == "LensKit":  # It compiles on first use.
+        predict(name, training, test)
     predictions, seconds = timed(lambda: predict(name, training, test))
     return np.sqrt(np.mean((predictions - test.rating) ** 2)), seconds, peak_megabytes()
 

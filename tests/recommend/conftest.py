@@ -5,6 +5,7 @@ import pytest
 from conftest import ROOT, needs
 
 from deepvoting import recommend
+from deepvoting.kernels import Kernel
 
 
 @pytest.fixture(scope="session")
@@ -52,6 +53,12 @@ def town():
         users={user: ["young", "grown", "old"][k] for user, k in enumerate(age)},
         items={item: ["action", "drama", "western"][k] for item, k in enumerate(genre)},
     )
+
+
+@pytest.fixture
+def interpreted(monkeypatch):
+    """For kernels that would take far longer to compile than to run on a small case."""
+    monkeypatch.setattr(Kernel, "__call__", lambda self, *args: self.source(*args))
 
 
 @pytest.fixture

@@ -3,15 +3,8 @@ import pytest
 
 import deepvoting as dv
 from deepvoting import recommend
-from deepvoting.kernels import Kernel
 from deepvoting.recommend.elections import Ballots
 from deepvoting.rules import RULES
-
-
-@pytest.fixture
-def interpreted(monkeypatch):
-    """Compiling every rule would take far longer than these small counts."""
-    monkeypatch.setattr(Kernel, "__call__", lambda self, *args: self.source(*args))
 
 
 def rmse(town, method, **features):
@@ -34,6 +27,15 @@ def test_a_blend_beats_its_members(town):
     features = {"users": town.users, "items": town.items}
     members = ["factorisation", "item", "user", "features"]
     assert rmse(town, "blend", **features) < min(rmse(town, m, **features) for m in members)
+
+
+def test_a_blend_does_not_overshoot_where_a_few_more_ratings_reveal_much():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(size=(300, 20)) @ rng.normal(size=(20, 200))
+    is_seen = rng.random(truth.shape) < 0.4
+    rows = np.c_[np.argwhere(is_seen), truth[is_seen]]
+    alone, blend = recommend.evaluate(rows, ["factorisation", "blend"]).results.values()
+    assert blend.rmse < 1.5 * alone.rmse < truth.std() / 5
 
 
 def test_members_of_large_data_are_not_fitted_twice(town, monkeypatch, tmp_path):
@@ -80,15 +82,14 @@ def test_short_and_blank_ballots_list_only_real_items(name, interpreted):
     assert (items[[0, 2], 0] >= 0).all()
 
 
-def test_a_learned_rule_votes_and_travels_in_the_model(shop, tmp_path):
-    network = dv.learn("borda", network="mlp", candidates=4, steps=1, progress=False)
-    network.save(rule := tmp_path / "rule.safetensors")
-    model = recommend.fit(shop.ratings, "vote", rule=rule, members=["ease", "popular"])
+def test_a_learned_rule_votes_and_travels_in_the_model(shop, tmp_path, interpreted):
+    dv.rule("showup").save(rule := tmp_path / "rule.safetensors")
+    model = recommend.fit(shop.ratings, "vote", rule=rule, members="ease", pool=2)
     model.save(tmp_path / "model")
     rule.unlink()
     lists = recommend.load(tmp_path / "model").top(count=6)
     assert list(lists.rows()) == list(model.top(count=6).rows())
-    assert set(lists["score"][lists["rank"] > 4]) == {0}
+    assert set(lists["score"][lists["rank"] > 2]) == {0}
 
 
 def test_a_vote_by_a_function_is_not_saved_unless_registered(shop, tmp_path):

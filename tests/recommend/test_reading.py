@@ -137,6 +137,7 @@ def test_features_without_a_header(saved):
     assert degrees(file) == {"1": {"action": 1, "crime": 1}, "2": {}}
 
 
+@pytest.mark.usefixtures("interpreted")
 @settings(max_examples=150)
 @given(
     st.text("ab é,\t\n0", min_size=1).filter(lambda text: text.strip(" ,\t\n")),
@@ -153,7 +154,7 @@ def test_the_fast_lane_reads_as_the_csv_module_does(text, separator):
     assert read(0) == read(10**9)
 
 
-def test_the_fast_lane_keeps_many_texts_apart(monkeypatch):
+def test_the_fast_lane_keeps_many_texts_apart(monkeypatch, interpreted):
     monkeypatch.setattr(table, "_PLAIN_FROM", 0)
     rows = [[str(k), f"é{k % 700}"] for k in range(5_000)]
     result = table.from_text("\n".join(map(",".join, rows)), ",")

@@ -77,11 +77,15 @@ class Method:
         """A fitted copy."""
         if data.scale is None and not self.takes_purchases:
             raise DeepVotingError(f"{self.name} needs ratings; for purchases, try auto or ease")
-        fitted = replace(self)
+        fitted = self.tuned(data, seed)
         fitted.data = data
         with serial_blas():
             fitted.learn(seed)
         return fitted
+
+    def tuned(self, data: Dataset, seed: int) -> Self:
+        """An unfitted copy, with any settings chosen that were left to the data."""
+        return replace(self)
 
     def moved_to(self, data: Dataset) -> Self:
         """A copy that keeps what it has learned, for data that hardly differ."""

@@ -48,7 +48,8 @@ class Ensemble(Method):
     def _tried(self, seed: int) -> tuple[list[Method], Histories, Cells]:
         """The members fitted without some ratings, the histories without them, and those."""
         rest, held = self.data.held_out(self.validation, seed)
-        return [member.fit(rest, seed) for member in self.members], rest.histories, held
+        tried = [member.tuned(self.data, seed).fit(rest, seed) for member in self.members]
+        return tried, rest.histories, held
 
     def _enrol(self, tried: list[Method], weights: Array, seed: int) -> None:
         kept, data = np.flatnonzero(weights) if weights.any() else np.arange(1), self.data
@@ -65,7 +66,7 @@ class Ensemble(Method):
 class Blend(Ensemble):
     """The baseline, plus a weighted sum of how far each member's prediction is from it.
 
-    The weights are the least squares fit, of none below 0, to the validation ratings.
+    The weights, from 0 to 1, come from a least squares fit to the validation ratings.
     """
 
     name = "blend"
@@ -88,6 +89,8 @@ class Blend(Ensemble):
         weights, _ = nnls(np.vstack([shifts, pull]), wanted)
         if (adds := (abs(shifts) > 1e-4).any(axis=0)).any():
             weights *= adds  # As `features` does not, where there are none.
+        # A member that needs more than 1 gets bolder with all ratings, and would then overshoot.
+        weights = weights.clip(max=1)
         self.baseline = Baseline().fit(self.data)
         self._enrol(tried, weights, seed)
 

@@ -1,13 +1,13 @@
 """Biased matrix factorisation."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from deepvoting.arrays import Array, Integers
 from deepvoting.kernels import kernel, kernel_helper, spread
-from deepvoting.recommend.dataset import Histories
+from deepvoting.recommend.dataset import Dataset, Histories
 from deepvoting.recommend.limits import MAX_LEARNED, check_size
 from deepvoting.recommend.matrices import (
     Scores,
@@ -62,9 +62,19 @@ class Factorisation(Method):
     penalties: Scores = learned("columns")
     noise: float = learned()
 
+    def tuned(self, data: Dataset, seed: int) -> Self:
+        if self.factors or data.ratings.nnz > _TRIED_UP_TO:
+            return replace(self, factors=self.factors or _FACTORS_TRIED[-1])
+        rest, held = data.held_out(0.15, seed)
+
+        def squared_error(method: Method) -> float:
+            predictions = method.fit(rest, seed).predict(rest.histories, held.users, held.items)
+            return float(np.nansum((predictions - held.values) ** 2))
+
+        return min((replace(self, factors=each) for each in _FACTORS_TRIED), key=squared_error)
+
     def learn(self, seed: int) -> None:
-        factors = self.factors or self._best_number_of_factors(seed)
-        data, columns = self.data, 1 + factors
+        data, columns = self.data, 1 + self.factors
         size = max(data.user_count, data.item_count) * columns
         check_size("factors in all", size, MAX_LEARNED, "take fewer factors")
         by_user = self._standardised(data.ratings)
@@ -72,7 +82,7 @@ class Factorisation(Method):
         users = Beliefs.blank(data.user_count, columns)
         items = Beliefs.blank(data.item_count, columns)
         items.means[:, 1:] = np.random.default_rng(seed).normal(0, 0.1, items.means[:, 1:].shape)
-        spreads = np.full(columns, np.sqrt(self.signal / factors), np.float32)
+        spreads = np.full(columns, np.sqrt(self.signal / self.factors), np.float32)
         spreads[0], self.noise = _BIAS_VARIANCE, 0.5
         traits = self._traits()
         regression = np.linalg.solve(traits.T @ traits + np.eye(traits.shape[1]), traits.T)
@@ -103,18 +113,6 @@ class Factorisation(Method):
         precision = rated[:, 1:].T @ rated[:, 1:] + np.diag(doubts)
         pull = rated[:, 1:] @ np.linalg.solve(precision, self.item_means[item, 1:])
         return Reasons("items", ratings.indices, pull * (ratings.data - bias - rated[:, 0]))
-
-    def _best_number_of_factors(self, seed: int) -> int:
-        if self.data.ratings.nnz > _TRIED_UP_TO:
-            return _FACTORS_TRIED[-1]
-        rest, held = self.data.held_out(0.15, seed)
-
-        def squared_error(factors: int) -> float:
-            fitted = replace(self, factors=factors).fit(rest, seed)
-            errors = fitted.predict(rest.histories, held.users, held.items) - held.values
-            return float(np.nansum(errors**2))
-
-        return min(_FACTORS_TRIED, key=squared_error)
 
     def _traits(self) -> Scores:
         """What an item's prior is regressed on: how often it was rated, and common features."""
