@@ -2,9 +2,6 @@
 
 import inspect
 import os
-import sys
-import traceback
-import types
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -25,6 +22,7 @@ from deepvoting.files import PathLike
 from deepvoting.interop import is_pref_voting_method, pref_voting_rule
 from deepvoting.learning.architectures import NETWORKS
 from deepvoting.learning.goals import GOALS, Welfare
+from deepvoting.naming import name_key, spelled, split_options
 from deepvoting.profile import Profile
 from deepvoting.rules import RULE_ALIASES, RULES, FunctionRule, Rule
 from deepvoting.rules.function import summary_of, without_padding
@@ -52,13 +50,13 @@ def rule(source: RuleLike, *, batched: bool = False) -> Rule:
         return pref_voting_rule(source)
     if callable(source):
         return FunctionRule(source, batched=batched)
-    if isinstance(source, str) and _key(source).startswith(SCORING_PREFIX):
+    if isinstance(source, str) and name_key(source).startswith(SCORING_PREFIX):
         return scoring_rule(source.partition(":")[2].split(","))
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_a_model(source)):
         from deepvoting.learning.learned_rule import LearnedRule
 
         return LearnedRule.load(source)
-    name = _listed("rule", source, RULES | SHIPPED, RULE_ALIASES)
+    name = spelled("rule", source, RULES | SHIPPED, RULE_ALIASES)
     return RULES[name] if name in RULES else _shipped(name)
 
 
@@ -81,8 +79,8 @@ def labelled(rules: Iterable[Rule]) -> dict[Rule, str]:
 
 def goal(source: RuleLike) -> Rule | Welfare:
     """What to learn: a kind of welfare, or a rule to imitate."""
-    if isinstance(source, str) and _key(source).partition(":")[0] == "welfare":
-        return GOALS[_listed("goal", source, GOALS, {"welfare:total": "welfare"})]
+    if isinstance(source, str) and name_key(source).partition(":")[0] == "welfare":
+        return GOALS[spelled("goal", source, GOALS, {"welfare:total": "welfare"})]
     return rule(source)
 
 
@@ -99,13 +97,13 @@ def embedding(source: EmbeddingLike, *, pairwise: bool = True, batched: bool = F
         return Embedding(
             name, partial(_embed_by, name, source, batched), summary_of(source), pairwise
         )
-    return EMBEDDINGS[_listed("embedding", source, EMBEDDINGS)]
+    return EMBEDDINGS[spelled("embedding", source, EMBEDDINGS)]
 
 
 def axiom(source: Axiom | str) -> Axiom:
     if isinstance(source, Axiom):
         return source
-    return AXIOMS[_listed("axiom", source, AXIOMS, AXIOM_ALIASES)]
+    return AXIOMS[spelled("axiom", source, AXIOMS, AXIOM_ALIASES)]
 
 
 def axioms(sources: Axiom | str | Iterable[Axiom | str]) -> list[Axiom]:
@@ -114,7 +112,7 @@ def axioms(sources: Axiom | str | Iterable[Axiom | str]) -> list[Axiom]:
 
 
 def network(name: str) -> str:
-    return _listed("network", name, NETWORKS)
+    return spelled("network", name, NETWORKS)
 
 
 def culture(source: CultureLike, *, short: float = 0, ties: float = 0, **options: Any) -> Culture:
@@ -124,11 +122,11 @@ def culture(source: CultureLike, *, short: float = 0, ties: float = 0, **options
     cultures to weights, or a list of cultures that may each have the option `weight`.
     """
     if isinstance(source, str):
-        name, written = _split_options(source)
+        name, written = split_options(source)
         options = written | options
         options.pop("weight", None)
         short, ties = options.pop("short", 0) or short, options.pop("ties", 0) or ties
-        found = _make_culture(_listed("culture", name, CULTURES, CULTURE_ALIASES), options)
+        found = _make_culture(spelled("culture", name, CULTURES, CULTURE_ALIASES), options)
     elif options:
         raise DeepVotingError(f"the option {next(iter(options))!r} needs a single culture's name")
     elif isinstance(source, Culture):
@@ -157,20 +155,6 @@ def register(entry: Entry) -> Entry:
     return entry
 
 
-def run_plugin(source: bytes, path: PathLike) -> None:
-    """Run a user's file, which registers things. Its text is enough, so it can travel."""
-    plugin = types.ModuleType(f"deepvoting_plugin_{Path(path).stem}")
-    plugin.__file__ = str(path)
-    sys.modules[plugin.__name__] = plugin  # Dataclasses look their module up.
-    try:
-        exec(compile(source, path, "exec"), vars(plugin))
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-        where = f"{path}, line {lines[-1]}" if lines else path
-        raise DeepVotingError(f"{where}: {type(error).__name__}: {error}") from error
-
-
 def contents(kind: str | None = None) -> dict[str, dict[str, dict[str, Any]]]:
     """What can be named, by kind, or of one kind."""
     kinds: dict[str, dict[str, dict[str, Any]]] = {
@@ -193,7 +177,7 @@ def contents(kind: str | None = None) -> dict[str, dict[str, dict[str, Any]]]:
     }
     if kind is None:
         return kinds
-    kind = _listed("kind", kind, kinds, {name[:-1]: name for name in kinds})
+    kind = spelled("kind", kind, kinds, {name[:-1]: name for name in kinds})
     return {kind: kinds[kind]}
 
 
@@ -227,23 +211,9 @@ def _add(table: dict[str, Any], name: str, entry: object) -> None:
     table[name] = entry
 
 
-def _key(name: object) -> str:
-    return str(name).strip().casefold().replace("-", "_").replace(" ", "_")
-
-
-def _listed(
-    kind: str, name: object, table: Mapping[str, object], aliases: Mapping[str, str] = {}
-) -> str:
-    """The table's spelling of `name`. Letter case, and - or a space for _, do not matter."""
-    spellings = {_key(listed): listed for listed in table} | dict(aliases)
-    if _key(name) not in spellings:
-        raise unknown(kind, name, [*table, *aliases])
-    return spellings[_key(name)]
-
-
 def names_a_ballot_file(source: object) -> bool:
     """Whether this is a path, and not a culture with a number or a file among its options."""
-    if not isinstance(source, str) or _key(source.partition(":")[0]) in (*CULTURES, "all"):
+    if not isinstance(source, str) or name_key(source.partition(":")[0]) in (*CULTURES, "all"):
         return False
     return _looks_like_a_path(source.partition(":")[0]) or isfile(source)
 
@@ -253,7 +223,7 @@ def _looks_like_a_path(text: str) -> bool:
 
 
 def _names_a_model(text: str) -> bool:
-    if _key(text) in map(_key, [*RULES, *SHIPPED, *RULE_ALIASES]):
+    if name_key(text) in map(name_key, [*RULES, *SHIPPED, *RULE_ALIASES]):
         return False
     return _looks_like_a_path(text) or isfile(text)
 
@@ -266,27 +236,7 @@ def _make_culture(name: str, options: dict[str, Any]) -> Culture:
 
 
 def _weight(part: Culture | str) -> Any:
-    return _split_options(part)[1].get("weight", 1) if isinstance(part, str) else 1
-
-
-def _split_options(text: str) -> tuple[str, dict[str, Any]]:
-    """Read `name:key=value,key=value,value`. A value with no key makes a list with the last."""
-    name, _, rest = text.partition(":")
-    lists: dict[str, list[Any]] = {}
-    key = ""
-    for item in filter(None, rest.split(",")):
-        written_key, _, value = item.rpartition("=")
-        if not (key := _key(written_key) or key):
-            raise DeepVotingError(f"write options as {name}:option=value, not {text!r}")
-        lists.setdefault(key, []).append(value.strip() if key == "files" else _number(value))
-    return name, {key: values if len(values) > 1 else values[0] for key, values in lists.items()}
-
-
-def _number(text: str) -> int | float | str:
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text)
-    return text.strip()
+    return split_options(part)[1].get("weight", 1) if isinstance(part, str) else 1
 
 
 _BUILT_IN = frozenset(

@@ -138,3 +138,16 @@ def test_a_name_that_the_terminal_cannot_encode_is_spelled_out(lunch):
     ]
     output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert rb"Z\xfcrich" in output
+
+
+def test_convert_and_fit_speak_json_too(cli, lunch, tmp_path):
+    converted = json.loads(cli("convert", lunch, tmp_path / "lunch.abif", "--json")[1])
+    assert converted["saved"] == str(tmp_path / "lunch.abif")
+    (tmp_path / "r.csv").write_text("user,item,rating\nann,tea,1\nbo,tea,4\nbo,jam,5\n")
+    fit = ["recommend", "fit", tmp_path / "r.csv", "-m", "baseline", "-o", tmp_path / "m", "--json"]
+    assert json.loads(cli(*fit)[1]) == {
+        "method": "baseline",
+        "users": 2,
+        "items": 2,
+        "scale": [1, 5],
+    }

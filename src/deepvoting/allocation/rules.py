@@ -10,8 +10,10 @@ import numpy as np
 from deepvoting.allocation.market import Market
 from deepvoting.errors import DeepVotingError, check_seed, unknown
 from deepvoting.formats.names import key
+from deepvoting.naming import spelled
 
 RULES = ("serial_dictatorship", "top_trading_cycles")
+_ALIASES = {"sd": RULES[0], "ttc": RULES[1]}
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,9 @@ def allocate(
     seed: int | None = None,
 ) -> Allocation:
     """Run a rule by name: by default top trading cycles if people own items, else the other."""
-    name = key(rule).replace("-", "_") if rule else RULES[bool(market.owns)]
-    if name in ("serial_dictatorship", "sd"):
+    name = spelled("rule", rule, RULES, _ALIASES) if rule else RULES[bool(market.owns)]
+    if name == "serial_dictatorship":
         return serial_dictatorship(market, order, seed=seed)
-    if name not in ("top_trading_cycles", "ttc"):
-        raise unknown("rule", rule, RULES)
     if order is not None or seed is not None:
         raise DeepVotingError("an order or a seed is only for --rule serial-dictatorship")
     return top_trading_cycles(market)

@@ -9,11 +9,11 @@ from deepvoting.auditing import sources
 from deepvoting.auditing.audit import audit as audit_rules
 from deepvoting.auditing.findings import Finding
 from deepvoting.axioms import Axiom
-from deepvoting.cultures.base import span
 from deepvoting.errors import DeepVotingError
 from deepvoting.files import PathLike
 from deepvoting.formats import read_election
 from deepvoting.formats.election import Election
+from deepvoting.naming import span
 from deepvoting.profile import Profile
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from deepvoting import catalog
 from deepvoting.axioms import Axiom
-from deepvoting.cultures.base import span
 from deepvoting.learning.goals import Examples, Welfare
+from deepvoting.naming import span
 from deepvoting.reports.terminal import note
 from deepvoting.reports.training import card_report, sweep_report, tuning_report
 

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from deepvoting.allocation import allocate, read_market
-from deepvoting.cli.options import Json
-from deepvoting.errors import DeepVotingError
+from deepvoting.cli.options import Csv, Json, Sheet, check_one_format
 from deepvoting.reports.allocation import allocation_csv, allocation_report
 from deepvoting.reports.terminal import show, show_json
 
@@ -28,13 +27,12 @@ def run(
         typer.Option(metavar="A,B,C", help="Who chooses when; by default the order of the rows."),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Draw the order by lot, with this seed.")] = None,
-    sheet: Annotated[str, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = "",
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")] = False,
+    sheet: Sheet = "",
+    as_csv: Csv = False,
     as_json: Json = False,
 ) -> None:
     """Give each person at most one item, by serial dictatorship or top trading cycles."""
-    if as_csv and as_json:
-        raise DeepVotingError("give --csv or --json, not both")
+    check_one_format(as_csv, as_json)
     allocation = allocate(read_market(file, sheet=sheet), rule, order=order, seed=seed)
     if as_json:
         show_json(allocation.to_dict())

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from deepvoting.cli.options import Json
+from deepvoting.cli.options import Json, Sheet
 from deepvoting.judgments import RULES, judge, read_panel
 from deepvoting.judgments.limits import DEFAULT_OUTCOMES, DEFAULT_SECONDS
 from deepvoting.reports.judgments import hearing_report
@@ -48,7 +48,7 @@ def run(
     time_limit: Annotated[
         float, typer.Option(metavar="SECONDS", help="How long each rule may search.")
     ] = DEFAULT_SECONDS,
-    sheet: Annotated[str, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = "",
+    sheet: Sheet = "",
     ignore: Annotated[
         list[str] | None, _repeatable("--ignore", "COLUMN", "A column that is no issue.")
     ] = None,

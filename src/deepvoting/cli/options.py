@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from deepvoting.catalog import run_plugin
-from deepvoting.cultures.base import span
 from deepvoting.errors import DeepVotingError
 from deepvoting.files import read_bytes
+from deepvoting.naming import span
+from deepvoting.plugins import run_plugin
 
 CULTURE_HELP = (
     "A culture, with any options after a colon: mallows:phi=0.5,short=0.2. Several make a "
@@ -24,6 +24,8 @@ def _run_plugins(paths: list[Path] | None) -> list[Path] | None:
 
 BallotFile = Annotated[Path, typer.Argument(help="PrefLib, ABIF, BLT, CSV, TSV or xlsx.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")]
+Sheet = Annotated[str, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
 Cultures = Annotated[list[str] | None, typer.Option("--culture", help=CULTURE_HELP)]
 Voters = Annotated[
     str | None, typer.Option(metavar="N[..N]", help="The number of voters, or a range.")
@@ -43,6 +45,11 @@ Plugins = Annotated[
         callback=_run_plugins,
     ),
 ]
+
+
+def check_one_format(as_csv: bool, as_json: bool) -> None:
+    if as_csv and as_json:
+        raise DeepVotingError("choose one of --csv and --json")
 
 
 def voter_range(text: str | None) -> int | tuple[int, int] | None:

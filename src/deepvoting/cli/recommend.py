@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from deepvoting.cli.options import Json, Plugins, Seed
+from deepvoting.cli.options import Csv, Json, Plugins, Seed, Sheet, check_one_format
 from deepvoting.errors import DeepVotingError, printable
 from deepvoting.files import check_output
 from deepvoting.formats.lines import some_quoted
@@ -50,7 +50,6 @@ Layout = Annotated[
     ),
 ]
 Wide = Annotated[bool, typer.Option("--wide", help="Rows are users, and columns are items.")]
-Sheet = Annotated[str, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
 VotingRule = Annotated[
     str | None,
     typer.Option(
@@ -84,6 +83,7 @@ def fit(
     wide: Wide = False,
     sheet: Sheet = "",
     seed: Seed = 0,
+    as_json: Json = False,
     plugins: Plugins = None,
 ) -> None:
     """Learn from a table, and save the model."""
@@ -97,8 +97,11 @@ def fit(
     model = recommend.fit(table, chosen, items=items, users=users, scale=_scale(scale), seed=seed)
     model.save(out)
     _tell(model.notes)
-    for line in fit_lines(model):
-        print(line)
+    if as_json:
+        sizes = {"users": len(model.users), "items": len(model.items)}
+        show_json({"method": model.method.name, **sizes, "scale": model.scale})
+    else:
+        print(*fit_lines(model), sep="\n")
     note(plain(f"Saved {out}. List with it: deepvoting recommend top {out}"))
 
 
@@ -216,7 +219,7 @@ def evaluate(
     wide: Wide = False,
     sheet: Sheet = "",
     seed: Seed = 0,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print the table as CSV.")] = False,
+    as_csv: Csv = False,
     as_json: Json = False,
     plugins: Plugins = None,
 ) -> None:
@@ -224,8 +227,7 @@ def evaluate(
     from deepvoting import recommend
     from deepvoting.reports import recommending
 
-    if as_csv and as_json:
-        raise DeepVotingError("choose one of --csv and --json")
+    check_one_format(as_csv, as_json)
     if plot:
         from deepvoting.reports.plots import check_plot
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from deepvoting.catalog import RuleLike
-from deepvoting.cli.options import BallotFile, Json, Plugins, Seed
+from deepvoting.cli.options import BallotFile, Json, Plugins, Seed, check_one_format
 from deepvoting.cli.reading import with_reading_options
 from deepvoting.counting.tally import tally, usual_rules
 from deepvoting.errors import DeepVotingError
@@ -65,8 +65,7 @@ def run(
     """Count an election under several rules, side by side."""
     if not rules and (html or compare):
         raise DeepVotingError("--html and --compare need the official rule, as in --rule irv")
-    if as_csv and as_json:
-        raise DeepVotingError("choose one of --csv and --json")
+    check_one_format(as_csv, as_json)
     if plot and bootstrap is None:
         raise DeepVotingError("--plot draws a bootstrap; add --bootstrap 1000")
     inputs: list[str | Path] = [file, *(rules or []), *(plugins or [])]

@@ -1,6 +1,5 @@
 """What every culture is, and the ways of combining and roughening them."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,17 +79,6 @@ class Culture:
         has_options = ":" in self.name and not self.name.endswith(")")
         name = self.name + ("," if has_options else ":") + ",".join(options)
         return Culture(name, draw, linear=False, files=self.files)
-
-
-def span(voters: int | str | tuple[int, int]) -> tuple[int, int]:
-    """A number of voters, or a range such as `(8, 13)` or `"8..13"`, as a range."""
-    if isinstance(voters, str):
-        if not (
-            match := re.fullmatch(r"([0-9]{1,20})(?:(?:\.\.|-)([0-9]{1,20}))?", voters.strip())
-        ):
-            raise DeepVotingError(f"voters must be a number or a range like 8..13, not {voters!r}")
-        return int(match[1]), int(match[2] or match[1])
-    return (voters[0], voters[1]) if isinstance(voters, tuple | list) else (voters, voters)
 
 
 def mixture(parts: Iterable[tuple[Culture, float]]) -> Culture:

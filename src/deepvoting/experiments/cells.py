@@ -14,12 +14,13 @@ from threading import Lock
 from typing import Any
 
 from deepvoting import catalog
-from deepvoting.cultures.base import span
 from deepvoting.errors import DeepVotingError, check_integer, check_number, check_seed, unknown
 from deepvoting.experiments.outcomes import Outcome, Trial
 from deepvoting.experiments.tasks import TASKS
 from deepvoting.files import read_bytes
 from deepvoting.limits import MAX_CANDIDATES
+from deepvoting.naming import span
+from deepvoting.plugins import run_plugin
 
 # The working folder and the catalog belong to the process, whose threads may each run a cell.
 _naming = Lock()
@@ -37,7 +38,7 @@ class Surroundings:
         # A worker on another machine may lack the folder, and needs it only for data files.
         with _naming, chdir(self.folder) if Path(self.folder).is_dir() else nullcontext():
             for path, source in self.plugins.items():
-                catalog.run_plugin(source, Path(self.folder, path))
+                run_plugin(source, Path(self.folder, path))
             yield
 
 

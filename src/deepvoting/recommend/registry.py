@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from deepvoting import catalog
 from deepvoting.errors import DeepVotingError, unknown
+from deepvoting.naming import spelled, split_options
 from deepvoting.recommend.methods.base import Method
 from deepvoting.recommend.methods.baselines import Baseline, FeatureBiases, Popular
 from deepvoting.recommend.methods.bayes import Bayes, HybridBayes
@@ -48,8 +49,8 @@ def method(source: MethodLike = "auto", **settings: Any) -> Method:
     <Rule schulze>
     """
     if not isinstance(source, Method):
-        name, written = catalog._split_options(str(source))
-        source = METHODS[catalog._listed("method", name, METHODS, _ALIASES)]()
+        name, written = split_options(str(source))
+        source = METHODS[spelled("method", name, METHODS, _ALIASES)]()
         settings = written | settings
     for name in settings.keys() - (known := settings_of(source)):
         if not known:

@@ -106,11 +106,9 @@ class _Writer:
         """A learned rule goes in whole, so that the file needs no other."""
         if is_listed(rule):
             return {"rule": rule.name}
-        if not hasattr(rule, "save"):
+        if not hasattr(rule, "to_bytes"):
             raise DeepVotingError(f"to save a vote by {rule.name}, first deepvoting.register it")
-        with TemporaryDirectory() as folder:
-            rule.save(file := Path(folder, "rule"))
-            return {"rule": rule.name, "file": self._kept(np.fromfile(file, np.uint8))}
+        return {"rule": rule.name, "file": self._kept(np.frombuffer(rule.to_bytes(), np.uint8))}
 
     def _kept(self, array: Array) -> str:
         name, _ = self._names.setdefault(id(array), (str(len(self._names)), array))
