@@ -126,7 +126,7 @@ def research(folder):
 
 
 def training(folder):
-    """The default is the largest size: ten times that would only repeat the same steps."""
+    """Time is linear in the steps. The benchmark `tuning` has the default tuning, of 3,000."""
     for steps in (60, 600, 6_000):
         code = f"dv.learn('schulze', steps={steps}, progress=False)"
         command = f"learn schulze --steps {steps} --out {folder}/model"
@@ -135,7 +135,7 @@ def training(folder):
             return "the paper in PyTorch", PAPERS_STEPS * peer("training", "step_seconds")
 
         yield Job("learn", f"{steps:,} steps", code, (command,), rival if steps == 6_000 else None)
-    for steps in (300, 3_000):
+    for steps in (30, 300):
         code = f"dv.tune('schulze', 'participation', steps={steps}, progress=False)"
         command = f"tune schulze -a participation --steps {steps} --out {folder}/model"
         yield Job("tune", f"{steps:,} steps", code, (command,))

@@ -1,14 +1,20 @@
 import json
 import os
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import settings
 
 import deepvoting as dv
+from deepvoting.axioms import AXIOMS
 from deepvoting.cli import main
+from deepvoting.cultures import CULTURES
+from deepvoting.embeddings import EMBEDDINGS
 from deepvoting.kernels import Kernel
+from deepvoting.rules import RULES
 
 ROOT = Path(__file__).parent.parent
 
@@ -17,6 +23,14 @@ settings.load_profile("seeded")
 
 # Tests run the compiled kernels, except under the `kernel_mode` fixture.
 Kernel.interpreter_budget = -1
+
+
+@pytest.fixture(autouse=True)
+def _forget_what_a_test_registers():
+    with ExitStack() as stack:
+        for table in (RULES, EMBEDDINGS, AXIOMS, CULTURES):
+            stack.enter_context(mock.patch.dict(table))
+        yield
 
 
 def needs(path, what):

@@ -49,12 +49,13 @@ def test_the_python_examples_run(page, clone):
 
 @pages_with(lambda page: list(commands(page)))
 def test_the_commands_run_and_print_what_the_page_shows(page, clone, cli):
-    """Learning is cut short. Commands that take minutes or a cluster are only parsed."""
+    """Learning and large audits are cut short. What takes minutes or a cluster is only parsed."""
     for words, shown in commands(page):
         if words[0] in ("tune", "reproduce") or {"--cluster", "--examples"} & set(words):
             typer.main.get_command(app).get_command(None, words[0]).make_context("", words[1:])
             continue
         brief = ["--steps", "200", "--candidates", "5"] if words[0] == "learn" else []
+        brief += ["--size", "200"] if "--size" in words else []
         status, output, notes = cli(*words, *brief)
         assert status == 0, notes
         printed = " ".join((output + notes).split())

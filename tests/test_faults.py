@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -31,10 +30,15 @@ WRITERS = {
     "results.csv": "run study.toml --out out",
 }
 
-DIE_WHILE_WRITING = (
-    "import os, signal; from deepvoting.cli import main; "
-    "os.fsync = lambda descriptor: os.kill(os.getpid(), signal.SIGKILL); main()"
-)
+SABOTAGE = {
+    "killed": "os.fsync = lambda descriptor: os.kill(os.getpid(), 9)",
+    "full": "resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))",
+}
+
+
+def sabotaged(fault):
+    code = f"import os, resource; from deepvoting.cli import main; {SABOTAGE[fault]}; main()"
+    return [sys.executable, "-B", "-c", code]  # -B, or Python would leave cut-off bytecode.
 
 
 @pytest.fixture
@@ -44,25 +48,17 @@ def folder(tmp_path):
     return tmp_path
 
 
-def little_room():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
-
-
 @pytest.mark.parametrize("fault", ["killed", "full", "read-only"])
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_fault_while_writing_loses_no_earlier_file(folder, name, fault):
     (earlier := folder / "out" / name).write_text("earlier")
-    command, options = COMMAND, {}
-    if fault == "killed":
-        command = [sys.executable, "-c", DIE_WHILE_WRITING]
-    elif fault == "full":
-        options = {"preexec_fn": little_room}
-    else:
+    command = sabotaged(fault) if fault in SABOTAGE else COMMAND
+    if fault == "read-only":
         (folder / "out").chmod(0o555)
         if os.geteuid() == 0:  # Root must first give up its right to ignore permissions.
             command = ["setpriv", "--bounding-set=-dac_override", *COMMAND]
     done = subprocess.run(
-        [*command, *WRITERS[name].split()], cwd=folder, capture_output=True, text=True, **options
+        [*command, *WRITERS[name].split()], cwd=folder, capture_output=True, text=True
     )
     (folder / "out").chmod(0o755)
     assert earlier.read_text() == "earlier"
@@ -109,6 +105,13 @@ def test_two_commands_share_a_cold_kernel_cache(tmp_path):
     assert (first.returncode, second.returncode) == (0, 0)
     assert list(tmp_path.rglob("*.nbc"))
     assert outputs == {subprocess.run(command, check=True, **options).stdout}
+
+
+def test_a_count_goes_on_when_the_kernel_cache_is_full(tmp_path):
+    command = [*sabotaged("full"), "audit", "borda", "-a", "condorcet", "--size", "9000", "--json"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert b'"borda"' in subprocess.check_output(command, env=environment)
+    assert not list(tmp_path.rglob("*.nbc"))
 
 
 def count(name):

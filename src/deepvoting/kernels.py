@@ -74,7 +74,14 @@ def _compile(source: Callable[P, T]) -> Callable[P, T]:
         compiled = numba.njit(source, nogil=True, error_model="numpy", cache=True)
     except RuntimeError:  # Neither the install nor the user's cache folder is writable.
         compiled = numba.njit(source, nogil=True, error_model="numpy")
-    return compiled
+
+    def run(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return compiled(*args, **kwargs)
+        except OSError:  # The cache's disk is full. numba has compiled the kernel all the same.
+            return compiled(*args, **kwargs)
+
+    return run
 
 
 def cores() -> int:

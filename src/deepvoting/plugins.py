@@ -2,7 +2,8 @@
 
 import sys
 import traceback
-import types
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 
 from deepvoting.errors import DeepVotingError
@@ -11,9 +12,10 @@ from deepvoting.files import PathLike
 
 def run_plugin(source: bytes, path: PathLike) -> None:
     """Run a user's file, which registers things. Its text is enough, so it can travel."""
-    plugin = types.ModuleType(f"deepvoting_plugin_{Path(path).stem}")
+    name = f"deepvoting_plugin_{Path(path).stem}"
+    plugin = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     plugin.__file__ = str(path)
-    sys.modules[plugin.__name__] = plugin  # Dataclasses look their module up.
+    sys.modules[name] = plugin  # Dataclasses look their module up.
     try:
         exec(compile(source, path, "exec"), vars(plugin))
     except Exception as error:

@@ -104,7 +104,7 @@ def test_a_plugin_adds_a_rule(cli, lunch, tmp_path, request):
         ("tally lunch.toi -r lunch.toi", "not a model file"),
         ("tally lunch.toi -r mlp.safetensors", "exactly 4 candidates, not 5"),
         ("tally lunch.toi --draw -1", "seed"),
-        ("tally lunch.toi --plugin absent.py", "cannot run absent.py"),
+        ("tally lunch.toi --plugin absent.py", "cannot read absent.py"),
         ("tally mlp.safetensors", "not UTF-8"),
         ("tally", "Missing argument"),
         ("taly", "'tally'"),

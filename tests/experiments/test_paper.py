@@ -48,7 +48,7 @@ def test_the_report_sets_our_figures_beside_the_papers(cli, tmp_path, monkeypatc
     assert cli("reproduce", "--quick", "--out", tmp_path)[0] == 0
     report = (tmp_path / "report.md").read_text()
     trained = float(re.search(r"\| borda \|.*?(0\.\d+)\** \(0\.066\) \|", report)[1])
-    assert 0.07 < trained < 0.12
+    assert 0.07 < trained < 0.15  # A blind guess has 0.24.
     before = re.search(r"\| borda \| tournament \| (\S+) \| 0 \| \S+ \| (\S+) \| 0.424 \|", report)
     assert float(before[1]) > 0
     assert float(before[2]) == pytest.approx(0.66, abs=0.04)

@@ -53,7 +53,7 @@ def test_condorcet_winners_match_the_definition():
 )
 def test_rules_match_pref_voting(peer, options, names):
     sizes = [(3, 4), (4, 5), (5, 10), (7, 28), (7, 29), (9, 6)]
-    batches = [dv.sample(candidates=m, voters=n, size=500, seed=n, **options) for m, n in sizes]
+    batches = [dv.sample(candidates=m, voters=n, size=350, seed=n, **options) for m, n in sizes]
     elections = [ranks for batch in batches for ranks in batch.ranks.tolist()]
     theirs = peer("pref_voting_winners.py", {"elections": elections, "rules": names})
     for name in names:

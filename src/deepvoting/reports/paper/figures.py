@@ -40,7 +40,7 @@ def training(results: Results, path: Path) -> None:
         for axes, rule in zip(panels, rules, strict=True):
             for embedding in _EMBEDDINGS:
                 losses = curves.get((rule, embedding.name), {}).get("rule_loss", [])
-                axes.semilogy(losses, lw=1, label=embedding.name)
+                axes.plot(losses, lw=1, label=embedding.name)
             axes.set_title(rule, fontsize=10)
             axes.grid(alpha=0.3)
         spare.set_axis_off()
