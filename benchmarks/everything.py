@@ -14,10 +14,11 @@ import numpy as np
 import deepvoting as dv
 from benchmarks import judgments, recommending
 from benchmarks.harness import COMMAND, call, peer, print_table, ratio, seconds_and_megabytes
-from benchmarks.ratings import made_up, peak_megabytes
+from benchmarks.ratings import made_up
 from benchmarks.reading import write_record
-from benchmarks.timing import random_orders
+from benchmarks.timing import peak_megabytes, random_orders
 from benchmarks.training import PAPERS_STEPS
+from deepvoting.kernels import Kernel
 from deepvoting.rules import BASIC_RULES
 
 # A first run shorter than this is repeated, to leave out loading and compiling.
@@ -193,6 +194,7 @@ def timed(code):
         exec(code, {"dv": dv, "np": np, "mkdtemp": mkdtemp})
         return time.perf_counter() - start
 
+    Kernel.interpreter_budget = -1  # As in a long session, which is how the peers are timed.
     times = [once()]
     while len(times) < 4 and sum(times) < WARM_UP_SECONDS / len(times) ** 2:
         times.append(once())

@@ -1,6 +1,5 @@
 """The ratings that both environments are measured on, so it needs nothing but NumPy."""
 
-import resource
 import time
 
 import numpy as np
@@ -46,7 +45,3 @@ def protocol_split(rows):
 def timed(work):
     start = time.perf_counter()
     return work(), time.perf_counter() - start
-
-
-def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

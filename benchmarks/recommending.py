@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.harness import ROOT, call, print_table, ratio
-from benchmarks.ratings import made_up, peak_megabytes, protocol_split, timed
+from benchmarks.ratings import made_up, protocol_split, timed
+from benchmarks.timing import peak_megabytes
 from deepvoting import recommend
 from deepvoting.kernels import Kernel, cores
 
@@ -116,7 +117,6 @@ def run():
         print(
             "\nLensKit's lists are timed on a sample of users, its factorisation on 3 of 20 rounds."
         )
-    # Last, since a child's peak memory is never below its parent's.
     votes = [f"vote:rule={rule}" for rule in RULES]
     quality("MovieLens", RATINGS, [*PREDICTORS, *VOTERS, *votes], seed=42)
     genres = {"items": MOVIELENS / "movies.csv", "seed": 42}

@@ -1,7 +1,9 @@
 """Timing that both environments share, so it needs nothing but NumPy."""
 
 import os
+import re
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -25,3 +27,8 @@ def random_orders(*shape):
 
 def keep_to_one_core():
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+
+def peak_megabytes():
+    """This process's own. `getrusage` would start from its parent's."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import surprise
 
-from benchmarks.ratings import peak_megabytes, protocol_split, timed
-from benchmarks.timing import best_seconds
+from benchmarks.ratings import protocol_split, timed
+from benchmarks.timing import best_seconds, peak_megabytes
 
 
 def _lenskit(name, **settings):

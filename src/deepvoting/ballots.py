@@ -7,6 +7,8 @@ from numbers import Integral
 from string import ascii_lowercase
 from typing import TypeAlias
 
+import numpy as np
+
 from deepvoting.arrays import Integers
 from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.ranks import empty_ranks
@@ -35,6 +37,29 @@ def tiers_of(ranks: Sequence[int]) -> list[list[int]]:
 def ballot_text(tiers: Iterable[Iterable[str]]) -> str:
     """A ballot as `a > b = c`."""
     return " > ".join(" = ".join(tier) for tier in tiers) or "(blank)"
+
+
+def ballot_texts(
+    ranks: Integers,
+    labels: Sequence[str],
+    between: str,
+    within: str,
+    brackets: Sequence[str] = ("", ""),
+    with_unranked: bool = False,
+) -> list[str]:
+    """Many ballots for a file, with signs `between` tiers, and `within` and around ties."""
+    order = ranks.argsort(axis=1, kind="stable")
+    places = np.take_along_axis(ranks, order, axis=1)
+    ties = np.pad(places[:, 1:] == places[:, :-1], ((0, 0), (1, 1)))
+    opening, closing = brackets
+    # By whether a label ties with the one before it and the one after it; then the unranked.
+    forms = [(between, ""), (between + opening, ""), (within, closing), (within, "")]
+    words = np.array(
+        [[a + label + z for label in labels] for a, z in forms] + [[""] * len(labels)], object
+    )
+    is_shown = with_unranked | (places < len(labels))
+    form = np.where(is_shown, 2 * ties[:, :-1].astype(np.int8) + ties[:, 1:], len(forms))
+    return ["".join(row)[len(between) :] for row in words[form, order].tolist()]
 
 
 def levels_from_rankings(

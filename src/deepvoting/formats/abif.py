@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from deepvoting.ballots import tiers_of
+from deepvoting.ballots import ballot_texts
 from deepvoting.errors import DeepVotingError
 from deepvoting.formats.election import Election, ReadOptions
 from deepvoting.formats.lines import NUMBER, Line, LineError, filled_lines, quoted
@@ -108,7 +108,8 @@ def render(election: Election, path: Path) -> str:
         prefix += "c"
     lines = [json.dumps({"title": election.title}, ensure_ascii=False)] if election.title else []
     lines += [f"={prefix}{number}:{name}" for number, name in enumerate(names, start=1)]
-    for ranks, count in zip(profile.ranks.tolist(), profile.counts.tolist(), strict=True):
-        tiers = ("=".join(f"{prefix}{a + 1}" for a in tier) for tier in tiers_of(ranks))
-        lines.append(f"{count}:{'>'.join(tiers)}")
+    labels = [f"{prefix}{number}" for number in range(1, len(names) + 1)]
+    lines += map(
+        "{}:{}".format, profile.counts.tolist(), ballot_texts(profile.ranks, labels, ">", "=")
+    )
     return "\n".join([*lines, ""])

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from deepvoting.ballots import tiers_of
+from deepvoting.ballots import ballot_texts
 from deepvoting.errors import DeepVotingError
 from deepvoting.formats.election import Election, ReadOptions
 from deepvoting.formats.lines import NUMBER, Line, LineError, check_size, filled_lines
@@ -19,6 +19,7 @@ from deepvoting.ranks import empty_ranks
 
 KINDS = ("soc", "soi", "toc", "toi")
 
+_COUNT = re.compile(NUMBER)
 _TIER = re.compile(rf"{NUMBER}|\{{[^}}]*\}}")
 _TIE = rf"\{{\s*+(?:{NUMBER}\s*+(?:,\s*+{NUMBER}\s*+)*+)?\}}"
 _ORDER = re.compile(rf"\s*+(?:(?:{NUMBER}|{_TIE})\s*+(?:,\s*+|$))*+")
@@ -115,8 +116,9 @@ def _profile(header: _Header, body: list[Line]) -> Profile:
     check_dimensions(len(body), len(column))
     levels = empty_ranks((len(body), len(column)))
     counts, total = [], 0
+    by_text = {} if header.old_layout else {str(number): k for number, k in column.items()}
     for index, line in enumerate(body):
-        count, levels[index] = _ballot(line, column, header)
+        count, levels[index] = _plain_ballot(line, by_text) or _ballot(line, column, header)
         counts.append(count)
         total += count
         if total > MAX_VOTERS:
@@ -128,6 +130,20 @@ def _profile(header: _Header, body: list[Line]) -> Profile:
             "the file is cut off, or this line needs updating",
         )
     return Profile(levels, counts, [header.names[number] for number in column])
+
+
+def _plain_ballot(line: Line, column: dict[str, int]) -> tuple[int, list[int]] | None:
+    """A ballot like `12: 3,1,4`, as nearly all are. `_ballot` reads or refuses any other."""
+    count, _, order = line.text.partition(": ")
+    m, numbers = len(column), order.split(",")
+    levels = [m] * m
+    try:
+        for level, number in enumerate(numbers):
+            levels[column[number]] = level
+    except KeyError:
+        return None
+    is_sound = len(numbers) == len(set(numbers)) and _COUNT.fullmatch(count)
+    return (int(count), levels) if is_sound else None
 
 
 def _ballot(line: Line, column: dict[int, int], header: _Header) -> tuple[int, list[int]]:
@@ -217,14 +233,8 @@ def _orders(profile: Profile, path: Path) -> Counter[str]:
         what = "ties" if needed == "toi" else "short ballots"
         raise DeepVotingError(f"{path}: a {kind} file cannot hold {what}; write .{needed} instead")
     orders: Counter[str] = Counter()
-    for ranks, count in zip(profile.ranks.tolist(), profile.counts.tolist(), strict=True):
-        orders[_order_text(ranks, complete=kind == "toc")] += count
+    labels = [str(number) for number, _ in _names(profile)]
+    texts = ballot_texts(profile.ranks, labels, ",", ",", "{}", with_unranked=kind == "toc")
+    for text, count in zip(texts, profile.counts.tolist(), strict=True):
+        orders[text] += count
     return orders
-
-
-def _order_text(ranks: list[int], complete: bool) -> str:
-    tiers = tiers_of(ranks)
-    if complete and len(ranks) in ranks:
-        tiers.append([a for a, rank in enumerate(ranks) if rank == len(ranks)])
-    texts = [",".join(str(a + 1) for a in tier) for tier in tiers]
-    return ",".join(f"{{{text}}}" if "," in text else text for text in texts)

@@ -42,7 +42,7 @@ class _Procedure(NamedTuple):
 class Round(NamedTuple):
     """The votes of the candidates still standing, by their positions, and who drops out."""
 
-    votes: dict[int, Fraction]
+    votes: dict[int, Fraction | int]
     loser: int
 
     @property
@@ -61,8 +61,9 @@ def irv_rounds(election: Profile, standing: Sequence[int]) -> list[Round]:
         election = election.restrict(standing)
     _, trace, scale = _count(election.flat(), _Procedure(), traced=True)
     left, rounds = dict(enumerate(standing)), []
+    as_votes = int if scale == 1 else partial(Fraction, denominator=scale)  # Fractions are slow.
     for *totals, loser in trace[0].tolist():
-        rounds.append(Round({a: Fraction(totals[k], scale) for k, a in left.items()}, left[loser]))
+        rounds.append(Round({a: as_votes(totals[k]) for k, a in left.items()}, left[loser]))
         del left[loser]
     return rounds
 
