@@ -170,15 +170,15 @@ def shops(folder):
         np.save(folder / "ratings.npy", table)
 
         def rival():
-            job = "peers.recommending", "listing", "implicit", f"{folder}/ratings.npy", 100
+            job = "peers.recommending", "listing", "item", f"{folder}/ratings.npy"
             return "LensKit", sum(call(recommending.PEER_PYTHON, *job)[:2])
 
-        for method in ("ease", "auto"):
+        for method in ("item", "auto"):
             code = f"dv.recommend.fit('{path}', '{method}').top()"
             fit = f"recommend fit {path} --method {method} --out {folder}/shop"
             commands, size = (fit, f"recommend top {folder}/shop"), f"{len(table):,} ratings"
             yield Job(
-                f"recommend, {method}", size, code, commands, rival if method == "ease" else None
+                f"recommend, {method}", size, code, commands, rival if method == "item" else None
             )
 
 

@@ -18,13 +18,14 @@ NAMES = {
     "smith_set": "top_cycle",
     "benham": "benham_tb",
     "uncovered_set": "uc_gill",
+    "random_dictatorship": "random_dictator",
     "river": "river_tb",
     "kemeny": "kemeny_young",
 }
 
 
 def rule_seconds(name, elections, n, m):
-    methods = probabilistic_methods if name == "maximal_lottery" else voting_methods
+    methods = probabilistic_methods if name in ("maximal_lottery", "random_dictatorship") else voting_methods
     rule, orders = getattr(methods, NAMES.get(name, name)), random_orders(elections, n, m)
     return best_seconds(lambda: [rule(Profile(each.tolist())) for each in orders], 2) / elections
 
