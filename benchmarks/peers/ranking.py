@@ -25,7 +25,11 @@ NAMES = {
 
 
 def rule_seconds(name, elections, n, m):
-    methods = probabilistic_methods if name in ("maximal_lottery", "random_dictatorship") else voting_methods
+    methods = (
+        probabilistic_methods
+        if name in ("maximal_lottery", "random_dictatorship")
+        else voting_methods
+    )
     rule, orders = getattr(methods, NAMES.get(name, name)), random_orders(elections, n, m)
     return best_seconds(lambda: [rule(Profile(each.tolist())) for each in orders], 2) / elections
 
