@@ -205,7 +205,7 @@ def _irv(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:
     ]
 
 
-def _with_transfers(tallies: Sequence[Fraction | None]) -> list[str]:
+def _with_transfers(tallies: Sequence[Fraction | int | None]) -> list[str]:
     cells = []
     for before, now in zip([None, *tallies], tallies, strict=False):
         if now is None:

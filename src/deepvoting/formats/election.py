@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from deepvoting.errors import DeepVotingError, check_number, unknown
 from deepvoting.limits import MAX_VOTERS
@@ -42,7 +42,7 @@ class ReadOptions:
         return cls(**{name: value for name, value in options.items() if value is not None})
 
     def __post_init__(self) -> None:
-        for name, kind in ReadOptions.__annotations__.items():
+        for name, kind in _KINDS.items():
             value = getattr(self, name)
             if get_origin(kind) is Literal:
                 if (choice := str(value).lower().replace("-", "_")) not in get_args(kind):
@@ -65,6 +65,9 @@ class ReadOptions:
     def stated(self) -> dict[str, Any]:
         """What a recount needs: the treatments, and any other option that was set."""
         return {name: value for name, value in vars(self).items() if value and value != "auto"}
+
+
+_KINDS = get_type_hints(ReadOptions)
 
 
 @dataclass(frozen=True)
