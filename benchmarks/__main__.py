@@ -19,6 +19,7 @@ NAMES = [
     "showup",
     "beyond",
     "studies",
+    "gpu",
     "judgments",
     "recommending",
 ]
