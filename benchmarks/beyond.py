@@ -1,9 +1,12 @@
 """What the paper left open: IRV, Kemeny and welfare, each learned with the defaults."""
 
+import numpy as np
+
 import deepvoting as dv
 from benchmarks.harness import MODELS, print_table
 from benchmarks.timing import best_seconds
 from benchmarks.training import learn_seconds
+from deepvoting.experiments.outcomes import Trial
 from deepvoting.learning.evaluation import agreement_on
 
 
@@ -24,6 +27,26 @@ def irv():
             fresh(m, n, 20_000 if m < 30 else 1_000), learned, learned.teacher
         )
         yield m, f"{n:,}", f"{loss:.1e}", f"{right:.2%}", target
+
+
+def irv_floor(batches=4_000):
+    """The least rule loss of a guess at IRV from the tournament, with m=7 and n=29.
+
+    Each of the 2**21 tournaments guesses its commonest winner. On the profiles that it counted,
+    that table does better than any rule can expect to, which bounds the floor from below.
+    """
+
+    def cases(batch):
+        wins = dv.embed(batch, "tournament")[:, *np.triu_indices(7, 1)]
+        return (wins @ 2.0 ** np.arange(21)).astype(int), dv.rule("irv")(batch).argmax(axis=1)
+
+    counts = np.zeros((2**21, 7), np.int32)
+    for seed in range(batches):
+        np.add.at(counts, cases(dv.sample(candidates=7, voters=29, size=50_000, seed=seed)), 1)
+    yield f"the {counts.sum():,} that it counted", counts.max(axis=1).sum() / counts.sum()
+    for label, batch in [("fresh", fresh(7, 29, 500_000)), ("Table 2's", Trial().batch(0))]:
+        tournaments, winners = cases(batch)
+        yield f"{label} {len(batch):,}", np.mean(counts[tournaments].argmax(axis=1) == winners)
 
 
 def monotonicity():
@@ -65,6 +88,8 @@ def welfare():
 
 def run():
     print_table("Learned IRV", ["m", "n", "rule loss", "right winner", "target"], irv())
+    losses = ((label, f"{2 / 7 * (1 - right):.4f}") for label, right in irv_floor())
+    print_table("The best guess at IRV from the tournament", ["profiles", "rule loss"], losses)
     headings = ["rule", "rule loss", "same winner as IRV", "monotonicity loss"]
     print_table("Learned IRV, tuned for monotonicity", headings, monotonicity())
     headings = ["m", "profiles", "right winner", "Ranked Pairs", "learned, µs", "exact, µs"]

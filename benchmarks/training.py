@@ -44,7 +44,8 @@ def step_seconds(steps=2_000):
         return abs(jax.nn.softmax(network(batch[0])) - batch[1]).mean(), None
 
     ends = []
-    network, schedule = Mlp(candidates=7, pairwise=True, rng=rng), Schedule(4 * steps, 1e-3, steps)
+    network = Mlp(candidates=7, pairwise=True, rng=rng)
+    schedule = Schedule(4 * steps, 1e-3, steps, unroll=2)
     train(network, l1, FixedData(), schedule, lambda *_: ends.append(time.perf_counter()))
     return min(np.diff(ends)) / steps
 

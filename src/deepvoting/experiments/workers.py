@@ -1,6 +1,8 @@
 """Where cells run: in processes on this machine, or on a Dask cluster."""
 
+import ctypes
 import os
+import platform
 import signal
 import time
 from collections.abc import Generator, Sequence
@@ -20,6 +22,9 @@ _KILLED = "its worker died each time; it may need more memory"
 
 # A small network trains no faster on several threads, and workers must be able to share a GPU.
 _ENVIRONMENT = {"PJRT_NPROC": "1", "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+
+# glibc's M_TRIM_THRESHOLD and M_MMAP_THRESHOLD, at the most that it would choose by itself.
+_MALLOC_OPTIONS = {-1: 64 * 2**20, -3: 32 * 2**20}
 
 
 def on_this_machine(cells: Sequence[Cell], workers: int) -> Finished:
@@ -73,7 +78,7 @@ def on_cluster(cells: Sequence[Cell], address: str) -> Finished:
             f"no Dask scheduler answers at {address}; start one with `dask scheduler`"
         ) from None
     with client:
-        futures = {client.submit(run, cell, pure=False): cell for cell in cells}
+        futures = {client.submit(_run_under_dask, cell, pure=False): cell for cell in cells}
         for future in distributed.as_completed(futures, loop=client.loop):
             try:
                 yield futures[future], future.result()
@@ -81,6 +86,16 @@ def on_cluster(cells: Sequence[Cell], address: str) -> Finished:
                 yield futures[future], _KILLED
             except Exception as error:  # The cluster's own: `run` catches those of the cell.
                 yield futures[future], f"the cluster could not run it: {error!r}"
+
+
+def _run_under_dask(cell: Cell) -> Result | str:
+    """Dask has malloc hand every freed array back to the system, which halves training's speed."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, size)
+    for name, value in _ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
+    return run(cell)
 
 
 def _enlist(driver: int) -> None:

@@ -51,6 +51,7 @@ class Schedule:
     ceiling: float = float("inf")
     pace: Pace = ramp
     second_moment_decay: float = 0.99
+    unroll: int = 1  # At 2, XLA no longer copies the weights each step, but compiles for longer.
 
     @property
     def direction(self) -> Any:

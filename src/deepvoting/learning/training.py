@@ -72,7 +72,10 @@ def train(
         network = jax.tree.map(lambda weights, update: weights - rate * update, network, updates)
         return (network, state), results
 
-    run_round = jax.jit(lambda carry, *inputs: jax.lax.scan(step, carry, inputs))
+    @jax.jit
+    def run_round(carry: tuple[Network, Any], *inputs: Any) -> Any:
+        return jax.lax.scan(step, carry, inputs, unroll=schedule.unroll)
+
     carry = network, jax.jit(direction.init)(network)
     batches = curriculum.fresh(length, network)
     for done in range(length, steps + 1, length):

@@ -119,7 +119,9 @@ def _fit(
 
     passes = Epochs([data], [_BATCH], rng)
     steps, pace = len(data.features) // _BATCH, Plateau(validate, _PATIENCE, _LEAST_RATE / _RATE)
-    schedule = Schedule(epochs * steps, _RATE, steps, pace=pace, second_moment_decay=0.999)
+    schedule = Schedule(
+        epochs * steps, _RATE, steps, pace=pace, second_moment_decay=0.999, unroll=2
+    )
     network = train(network, objective, passes, schedule)
     validate(network)
     return network, curves
