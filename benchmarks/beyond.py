@@ -44,7 +44,8 @@ def irv_floor(batches=4_000):
     for seed in range(batches):
         np.add.at(counts, cases(dv.sample(candidates=7, voters=29, size=50_000, seed=seed)), 1)
     yield f"the {counts.sum():,} that it counted", counts.max(axis=1).sum() / counts.sum()
-    for label, batch in [("fresh", fresh(7, 29, 500_000)), ("Table 2's", Trial().batch(0))]:
+    tests = {"fresh": fresh(7, 29, 500_000), "Table 2's": Trial(profiles=10_000).batch(seed=0)}
+    for label, batch in tests.items():
         tournaments, winners = cases(batch)
         yield f"{label} {len(batch):,}", np.mean(counts[tournaments].argmax(axis=1) == winners)
 
