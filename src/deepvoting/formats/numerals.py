@@ -1,5 +1,6 @@
 """Numbers in the cells of a table, as people and programs write them."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 
@@ -59,8 +60,8 @@ def numbers_in(
                     raise fault(
                         column, index, "could be thousands or a decimal; write 1234 or 1.234"
                     )
-            values[index] = float(numeral.replace(",", ".").replace("−", "-"))
-            if np.isinf(values[index]):
+            values[index] = value = float(numeral.replace(",", ".").replace("−", "-"))
+            if math.isinf(value):
                 raise fault(column, index, "is too large")
         result.append(values[column.which])
     return result

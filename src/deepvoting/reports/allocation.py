@@ -5,15 +5,12 @@ from rich.console import Group
 from deepvoting.allocation import Allocation
 from deepvoting.errors import printable
 from deepvoting.reports.spreadsheet import csv_text
-from deepvoting.reports.terminal import plain, table
+from deepvoting.reports.terminal import LongTable, plain
 
 
 def allocation_report(allocation: Allocation, source: str) -> Group:
-    headings, *rows = _grid(allocation, nothing="-")
-    shown = table(*headings, numbers=("choice", "turn", "cycle"))
-    for row in rows:
-        shown.add_row(*map(plain, row))
-    people = "1 person" if len(rows) == 1 else f"{len(rows):,} people"
+    shown = LongTable(_grid(allocation, nothing="-"), numbers=("choice", "turn", "cycle"))
+    people = "1 person" if len(allocation.items) == 1 else f"{len(allocation.items):,} people"
     title = f"{source}: {allocation.rule.replace('_', ' ')}, {people}"
     remarks = []
     if None in allocation.items.values():
