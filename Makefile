@@ -27,10 +27,10 @@ wheel: .venv/installed-dev
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 	PYTHON=$(PYTHON) tests/check_install.sh $(CURDIR)/dist/deepvoting-*.whl
 
-# The peers pin other versions of numba, so they live in an environment of their own.
+# pref_voting needs OR-Tools 9, which has no build for Python 3.15: hence .python-version.
 peers: $(PEERS)/installed-tests
 
-bench: .venv/installed $(PEERS)/installed-benchmarks $(OTHER_PEERS)
+bench: .venv/installed peers $(PEERS)/installed-benchmarks $(OTHER_PEERS)
 	$(BIN)/python -m benchmarks $(ONLY)
 
 showup: .venv/installed
@@ -46,8 +46,9 @@ showup: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/installed
 
-$(PEERS)/installed-%: %/peers/requirements.txt | $(PEERS)
+$(PEERS)/installed-%: %/peers/requirements.txt %/peers/forced.txt | $(PEERS)
 	$(PEERS)/bin/pip install --quiet --requirement $<
+	$(PEERS)/bin/pip install --quiet --no-deps --ignore-requires-python -r $*/peers/forced.txt
 	touch $@
 
 .venv-%/installed-peer: benchmarks/peers/requirements-%.txt

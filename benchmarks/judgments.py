@@ -76,7 +76,7 @@ def jaggpy(path, rule, patience):
     command = [JAGGPY, "-c", code, path, rule]
     try:
         done = subprocess.run(command, cwd=ROOT, capture_output=True, timeout=patience, check=True)
-    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
+    except subprocess.TimeoutExpired, subprocess.CalledProcessError:
         return None
     return json.loads(done.stdout)
 

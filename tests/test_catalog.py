@@ -1,3 +1,5 @@
+import inspect
+
 import pytest
 
 import deepvoting as dv
@@ -40,3 +42,9 @@ def test_a_built_in_name_cannot_be_taken():
 
     with pytest.raises(dv.DeepVotingError, match="built in"):
         dv.register(dv.rule(borda))
+
+
+@pytest.mark.parametrize("module", [dv, dv.allocation, dv.judgments, dv.recommend])
+def test_signatures_can_be_inspected_though_some_types_are_never_imported(module):
+    functions = filter(inspect.isfunction, (getattr(module, name) for name in module.__all__))
+    assert [inspect.signature(function) for function in functions]

@@ -1,11 +1,11 @@
 """Names for the kinds of array that pass between modules."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Bools: TypeAlias = NDArray[np.bool_]
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.signedinteger[Any]]
+type Array = NDArray[Any]
+type Bools = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.signedinteger[Any]]

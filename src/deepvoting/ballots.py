@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from numbers import Integral
 from string import ascii_lowercase
-from typing import TypeAlias
 
 import numpy as np
 
@@ -13,8 +12,8 @@ from deepvoting.arrays import Integers
 from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.ranks import empty_ranks
 
-Name: TypeAlias = str | int
-Ranking: TypeAlias = Iterable[Name | Iterable[Name]]
+type Name = str | int
+type Ranking = Iterable[Name | Iterable[Name]]
 
 
 @cache

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, partial
 from os.path import isfile  # Unlike Path.is_file, it never raises.
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,14 +28,12 @@ from deepvoting.rules import RULE_ALIASES, RULES, FunctionRule, Rule
 from deepvoting.rules.function import summary_of, without_padding
 from deepvoting.rules.positional import SCORING_PREFIX, scoring_rule
 
-RuleLike: TypeAlias = Rule | PathLike | Callable[[Profile], object]
-EmbeddingLike: TypeAlias = Embedding | str | Callable[[Profile], ArrayLike]
-CultureLike: TypeAlias = Culture | str | Sequence[Culture | str] | Mapping[Culture | str, float]
+type RuleLike = Rule | PathLike | Callable[[Profile], object]
+type EmbeddingLike = Embedding | str | Callable[[Profile], ArrayLike]
+type CultureLike = Culture | str | Sequence[Culture | str] | Mapping[Culture | str, float]
 
 # Trained rules that come with the package, in its folder `models`.
 SHIPPED = {"showup": "a Condorcet rule tuned so that voters almost never gain by staying home"}
-
-Entry = TypeVar("Entry", bound=Rule | Embedding | Culture | Axiom)
 
 
 def rule(source: RuleLike, *, batched: bool = False) -> Rule:
@@ -140,7 +138,7 @@ def culture(source: CultureLike, *, short: float = 0, ties: float = 0, **options
     return found.roughened(short=short, ties=ties)
 
 
-def register(entry: Entry) -> Entry:
+def register[Entry: Rule | Embedding | Culture | Axiom](entry: Entry) -> Entry:
     """Make a rule, an embedding, a culture or an axiom of your own available by its name."""
     if isinstance(entry, Rule):
         _add(RULES, entry.name, entry)

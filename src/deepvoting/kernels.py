@@ -10,12 +10,9 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import update_wrapper
 from threading import Event, Lock, local
-from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 # Array elements in one thread's piece of work: about a millisecond, and within the cache.
 CHUNK_ELEMENTS = 2**19
@@ -25,7 +22,7 @@ _worker = local()
 _unregistered_helpers: list[Callable[..., Any]] = []
 
 
-class Kernel(Generic[P, T]):
+class Kernel[**P, T]:
     """A function that numba compiles, and caches on disk, once that is worth the wait.
 
     Loading numba takes longer than counting a town's election in plain Python. So a process
@@ -53,17 +50,17 @@ class Kernel(Generic[P, T]):
         return self._compiled
 
 
-def kernel(source: Callable[P, T]) -> Kernel[P, T]:
+def kernel[**P, T](source: Callable[P, T]) -> Kernel[P, T]:
     return Kernel(source)
 
 
-def kernel_helper(function: Callable[P, T]) -> Callable[P, T]:
+def kernel_helper[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Let kernels call `function`. Keep it in their file: numba's cache watches that file only."""
     _unregistered_helpers.append(function)
     return function
 
 
-def _compile(source: Callable[P, T]) -> Callable[P, T]:
+def _compile[**P, T](source: Callable[P, T]) -> Callable[P, T]:
     import numba
     from numba.extending import register_jitable
 
@@ -86,9 +83,7 @@ def _compile(source: Callable[P, T]) -> Callable[P, T]:
 
 def cores() -> int:
     """How many cores this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def chunks(length: int, elements_each: int) -> list[slice]:
@@ -97,7 +92,7 @@ def chunks(length: int, elements_each: int) -> list[slice]:
     return [slice(start, min(start + step, length)) for start in range(0, length, step)]
 
 
-def spread(
+def spread[T](
     work: Callable[[slice], T], length: int, elements_each: int, *, threads: bool = True
 ) -> list[T]:
     """Run `work` on each piece of `range(length)`, in threads if there are several pieces."""

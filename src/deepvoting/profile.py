@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
-from typing import Any, Literal, NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,8 +25,6 @@ from deepvoting.ranks import (
     ranks_from_levels,
     ranks_from_orders,
 )
-
-T = TypeVar("T")
 
 
 class _Traits(NamedTuple):
@@ -84,7 +82,7 @@ class Profile:
         return cls(levels, counts, names)
 
     @staticmethod
-    def from_scores(scores: Any, candidates: Any = None, **options: Any) -> "Profile":
+    def from_scores(scores: Any, candidates: Any = None, **options: Any) -> Profile:
         """From a table of scores: a file, a data frame or an array `(..., voters, m)`.
 
         `candidates` is "rows" or "columns", or for an array their names. The options are
@@ -114,7 +112,7 @@ class Profile:
 
     def _like(
         self, ranks: Integers, counts: Integers, candidates: tuple[str, ...] = (), **traits: bool
-    ) -> "Profile":
+    ) -> Profile:
         """Other valid arrays that are meant as these are, but for `traits`."""
         profile = Profile.__new__(Profile)
         changed = self._traits._replace(**traits) if traits else self._traits
@@ -196,7 +194,7 @@ class Profile:
         """Whether a count is the weight of one voter, and not a number of voters."""
         return self._traits.weighted
 
-    def with_unranked(self, unranked: Literal["last", "unknown"]) -> "Profile":
+    def with_unranked(self, unranked: Literal["last", "unknown"]) -> Profile:
         """The same ballots, read this way. Where none leaves anyone out, it makes no difference."""
         if unranked not in ("last", "unknown"):
             raise unknown("choice for unranked:", unranked, ["last", "unknown"])
@@ -210,26 +208,26 @@ class Profile:
                 "missing are unknown here; use a pairwise rule such as schulze, or --missing last"
             )
 
-    def recounted(self, counts: ArrayLike) -> "Profile":
+    def recounted(self, counts: ArrayLike) -> Profile:
         """The same ballots with other counts."""
         counts = counts_from_weights(counts, self._counts.shape)
         return self._like(self._ranks, counts)
 
-    def reranked(self, levels: ArrayLike, unranked: int | None = None) -> "Profile":
+    def reranked(self, levels: ArrayLike, unranked: int | None = None) -> Profile:
         """The same voters with other ballots: a lower level is better, up to `unranked` (m)."""
         ranks = ranks_from_levels(levels, unranked)
         if ranks.shape != self._ranks.shape:
             raise DeepVotingError(f"got ranks of shape {ranks.shape}, not {self._ranks.shape}")
         return self._like(ranks, self._counts, linear=False)
 
-    def restrict(self, candidates: Iterable[Name]) -> "Profile":
+    def restrict(self, candidates: Iterable[Name]) -> Profile:
         """The same ballots over these candidates only (names or positions), in the order given."""
         columns = [self.position(candidate) for candidate in candidates]
         names = checked_names(self._candidates[column] for column in columns)
         ranks = ranks_from_levels(self._ranks[..., columns], unranked=len(self._candidates))
         return self._like(ranks, self._counts, names)
 
-    def among(self, columns: Integers) -> "Profile":
+    def among(self, columns: Integers) -> Profile:
         """Each election over its own candidates, given by position as `(..., k)`, unnamed."""
         levels = np.take_along_axis(self._ranks, columns[..., None, :], axis=-1)
         if columns.shape[-1] < len(self._candidates):
@@ -244,7 +242,7 @@ class Profile:
             raise unknown("candidate", candidate, self._candidates)
         return self._candidates.index(candidate)
 
-    def merged(self) -> "Profile":
+    def merged(self) -> Profile:
         """One election with equal ballots added up, the most common first."""
         self.require_single("merging ballots")
         present = self._counts > 0
@@ -274,18 +272,18 @@ class Profile:
                 f"{job} takes one election, not a batch of shape {self.batch_shape}; index it"
             )
 
-    def derived(self, compute: Callable[["Profile"], T]) -> T:
+    def derived[T](self, compute: Callable[[Profile], T]) -> T:
         """`compute(self)`, kept so that several rules on one profile share the work."""
         if compute not in self._derived:
             self._derived[compute] = compute(self)
         result: T = self._derived[compute]
         return result
 
-    def flat(self) -> "Profile":
+    def flat(self) -> Profile:
         """The same elections along exactly one batch axis, which is the form that kernels take."""
         return self if self._ranks.ndim == 3 else self.derived(_flatten)
 
-    def map(self, compute: Callable[["Profile"], Array], *, threads: bool = True) -> Array:
+    def map(self, compute: Callable[[Profile], Array], *, threads: bool = True) -> Array:
         """Apply a function of flat batches piece by piece, and restore the leading axes."""
         flat = self.flat()
         elections, ballots, m = flat._ranks.shape
@@ -300,7 +298,7 @@ class Profile:
             return result[0, ...]
         return result.reshape(self.batch_shape + result.shape[1:])
 
-    def __getitem__(self, index: Any) -> "Profile":
+    def __getitem__(self, index: Any) -> Profile:
         axes = index if isinstance(index, tuple) else (index,)
         if not any(axis is ... for axis in axes):
             axes = (*axes, ...)
@@ -316,7 +314,7 @@ class Profile:
     def __bool__(self) -> bool:
         return True
 
-    def __iter__(self) -> Iterator["Profile"]:
+    def __iter__(self) -> Iterator[Profile]:
         return (self[index] for index in range(len(self)))
 
     def __eq__(self, other: object) -> bool:

@@ -72,7 +72,7 @@ def counts_from_weights(weights: ArrayLike | None, shape: tuple[int, ...]) -> In
         if counts.dtype.kind not in "biufO":
             raise TypeError
         approximate = np.broadcast_to(counts.astype(np.float64), shape)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise DeepVotingError(f"counts must be numbers, one for each ballot: {shape}") from None
     if not (approximate >= 0).all():
         raise DeepVotingError(f"a count must be 0 or more, not {approximate.min():g}")

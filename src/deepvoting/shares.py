@@ -3,15 +3,12 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import ParamSpec
 
 import numpy as np
 
 from deepvoting.arrays import Array, Floats
 from deepvoting.kernels import Kernel
 from deepvoting.profile import Profile
-
-P = ParamSpec("P")
 
 
 class SplitVotes:
@@ -26,7 +23,7 @@ class SplitVotes:
         fits = self.scale == 1 or self.scale * int(batch.counts.sum(-1).max(initial=1)) < 2**63
         self.shares = _shares(self.scale, len(batch.candidates), fits)
 
-    def runner(self, count: Kernel[P, None]) -> Callable[P, None]:
+    def runner[**P](self, count: Kernel[P, None]) -> Callable[P, None]:
         """The form of a kernel that can add up these shares."""
         return count.source if self.shares.dtype == object else count
 

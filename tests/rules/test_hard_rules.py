@@ -60,7 +60,7 @@ def test_any_scoring_vector(points):
     batch, exact = rough_batch(4, 6, 100, seed=3), [Fraction(str(each)) for each in points]
     for election, lottery in zip(batch, dv.scoring_rule(points)(batch), strict=True):
         shares = [definitions.position_shares(ballots_of(election), a, 4) for a in range(4)]
-        totals = [sum(map(Fraction.__mul__, row, exact)) for row in shares]
+        totals = [sum(map(Fraction.__mul__, row, exact, strict=False)) for row in shares]
         assert np.flatnonzero(lottery).tolist() == definitions.best(totals)
 
 

@@ -1,8 +1,10 @@
 """Preservation, studies, and the paper."""
 
+from __future__ import annotations  # For `inspect.signature`: some types are not imported.
+
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from deepvoting import catalog
 from deepvoting.files import PathLike
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     from deepvoting.experiments.results import Results
     from deepvoting.experiments.study import Study
 
-Progress: TypeAlias = bool | Callable[[int, int], None]
+type Progress = bool | Callable[[int, int], None]
 
 
 def preserves(
@@ -22,7 +24,7 @@ def preserves(
     candidates: int | None = None,
     voters: int | None = None,
     seconds: float = 20,
-) -> "Preservation":
+) -> Preservation:
     """Whether profiles with the same embedding always get the same lottery from the rule.
 
     `preserved` is True by a known construction, False with a `witness`, and else None. The search
@@ -47,7 +49,7 @@ def run_study(
     cluster: str | None = None,
     parquet: bool = False,
     progress: Progress = True,
-) -> "Results":
+) -> Results:
     """Run the cells of a TOML file that the folder `out` lacks, and write tables and plots there.
 
     They run in `workers` processes, or on the Dask scheduler at the address `cluster`. A cell that
@@ -70,7 +72,7 @@ def reproduce(
     cluster: str | None = None,
     parquet: bool = False,
     progress: Progress = True,
-) -> "Results":
+) -> Results:
     """Run the paper's study as `run_study` does, and write its tables and figures as report.md."""
     from deepvoting.experiments.paper import paper_study
     from deepvoting.reports.paper import write_report
@@ -81,13 +83,13 @@ def reproduce(
 
 
 def _run(
-    study: "Study",
+    study: Study,
     out: Path,
     workers: int | None,
     cluster: str | None,
     parquet: bool,
     progress: Progress,
-) -> "Results":
+) -> Results:
     from deepvoting.experiments.running import run_study
     from deepvoting.experiments.store import Store
     from deepvoting.reports.progress import progress_bar

@@ -1,8 +1,10 @@
 """Learning and tuning. JAX is imported only once the arguments are found good."""
 
+from __future__ import annotations  # For `inspect.signature`: some types are not imported.
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from deepvoting import catalog
 from deepvoting.axioms import Axiom
@@ -17,8 +19,7 @@ if TYPE_CHECKING:
     from deepvoting.learning.training import Progress
     from deepvoting.learning.tune import Settings
 
-T = TypeVar("T")
-Weights: TypeAlias = Axiom | str | Iterable[Axiom | str] | Mapping[Axiom | str, float | None]
+type Weights = Axiom | str | Iterable[Axiom | str] | Mapping[Axiom | str, float | None]
 
 
 def learn(
@@ -31,8 +32,8 @@ def learn(
     voters: int | tuple[int, int] | None = None,
     steps: int | None = None,
     seed: int = 0,
-    progress: "bool | Progress" = True,
-) -> "LearnedRule":
+    progress: bool | Progress = True,
+) -> LearnedRule:
     """Train a network to imitate `teacher`, and score it on fresh profiles.
 
     In place of a rule, `teacher` may be `Examples`, or the goal "welfare" or "welfare:worst_off".
@@ -73,8 +74,8 @@ def tune(
     voters: int | tuple[int, int] | None = None,
     steps: int | None = None,
     seed: int = 0,
-    progress: "bool | Progress" = True,
-) -> "LearnedRule":
+    progress: bool | Progress = True,
+) -> LearnedRule:
     """A new rule that minimises rule loss to the teacher plus weighted axiom losses.
 
     `rule` is a learned rule, or any other as the teacher. `axioms` maps names to weights. Given
@@ -94,9 +95,9 @@ def sweep(
     rule: catalog.RuleLike,
     axioms: Weights,
     *,
-    progress: "bool | Progress" = True,
+    progress: bool | Progress = True,
     **settings: Any,
-) -> "Sweep":
+) -> Sweep:
     """Rule loss and axiom loss after tuning at 0.1 to 10 times the weights. See `tune`."""
     start, arguments = catalog.rule(rule), _tuning_arguments(axioms, **settings)
     from deepvoting.learning.sweep import sweep as sweep_weights
@@ -129,7 +130,7 @@ def _tuning_arguments(
     voters: int | tuple[int, int] | None = None,
     steps: int | None = None,
     seed: int = 0,
-) -> tuple[dict[Axiom, float | None], "Settings"]:
+) -> tuple[dict[Axiom, float | None], Settings]:
     weights: dict[Axiom, float | None] = dict.fromkeys(catalog.axioms(axioms))
     if isinstance(axioms, Mapping):
         weights = {catalog.axiom(name): weight for name, weight in axioms.items()}
@@ -139,8 +140,8 @@ def _tuning_arguments(
     return weights, Settings(kept, **rest)
 
 
-def _shown(
-    work: Callable[..., T], progress: "bool | Progress", title: str, report: Callable[[T], Any]
+def _shown[T](
+    work: Callable[..., T], progress: bool | Progress, title: str, report: Callable[[T], Any]
 ) -> T:
     """Do the work. If `progress` is True, show a bar and then the report on standard error."""
     if progress is not True:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from deepvoting.axioms.base import TOLERANCE, Search
 from deepvoting.profile import Profile
 from deepvoting.rules import Rule
 
-Interval: TypeAlias = tuple[float, float] | None
+type Interval = tuple[float, float] | None
 
 THRESHOLDS = (TOLERANCE, 0.01, 0.1)
 

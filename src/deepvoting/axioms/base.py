@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from deepvoting.ballots import ballot_text, tiers_of
 from deepvoting.profile import Profile
 
 # A NumPy array in an audit, and a JAX array in training.
-Tensor: TypeAlias = Any
+type Tensor = Any
 
 # Violations up to this size are rounding.
 TOLERANCE = 1e-6
@@ -37,7 +37,7 @@ class Cases:
     def __len__(self) -> int:
         return len(self.election)
 
-    def __getitem__(self, rows: slice | Array) -> "Cases":
+    def __getitem__(self, rows: slice | Array) -> Cases:
         facts = {name: values[rows] for name, values in self.facts.items()}
         return Cases(self.election[rows], tuple(edit[rows] for edit in self.edits), facts)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -24,7 +23,7 @@ class Rewrite:
 
     elections: Profile
 
-    def __getitem__(self, rows: slice | Array) -> "Rewrite":
+    def __getitem__(self, rows: slice | Array) -> Rewrite:
         return Rewrite(self.elections[rows])
 
     def rebuild(self, batch: Profile, election: Integers) -> Profile:
@@ -44,7 +43,7 @@ class VoterEdit:
     ballot: Integers
     replacement: Integers | None = None
 
-    def __getitem__(self, rows: slice | Array) -> "VoterEdit":
+    def __getitem__(self, rows: slice | Array) -> VoterEdit:
         replacement = None if self.replacement is None else self.replacement[rows]
         return VoterEdit(self.ballot[rows], replacement)
 
@@ -87,7 +86,7 @@ class VoterEdit:
         return total.round(9) if total.dtype.kind == "f" else total
 
 
-Edit: TypeAlias = Rewrite | VoterEdit
+type Edit = Rewrite | VoterEdit
 
 
 def _alone(ballots: Integers, like: Profile) -> Profile:

@@ -256,7 +256,7 @@ def evaluate(
         note(plain(f"Saved {plot}."))
 
 
-def _opened(model: Path, ratings: Path | None = None, users: Path | None = None) -> "Recommender":
+def _opened(model: Path, ratings: Path | None = None, users: Path | None = None) -> Recommender:
     from deepvoting import recommend
 
     recommender = recommend.load(model).fold_in(ratings, users=users)
@@ -264,7 +264,7 @@ def _opened(model: Path, ratings: Path | None = None, users: Path | None = None)
     return recommender
 
 
-def _choice(recommender: "Recommender", **files: Path | None) -> dict[str, Any]:
+def _choice(recommender: Recommender, **files: Path | None) -> dict[str, Any]:
     """The items in each file. A title or a slip among them would otherwise pass unseen."""
     from deepvoting.recommend.reading.lists import read_items
 
@@ -275,7 +275,7 @@ def _choice(recommender: "Recommender", **files: Path | None) -> dict[str, Any]:
     return choice
 
 
-def _interview(recommender: "Recommender", questions: int) -> dict[str, float]:
+def _interview(recommender: Recommender, questions: int) -> dict[str, float]:
     asked, scale = recommender.questions(questions), recommender.scale
     how = (
         "Rate each from {:g} to {:g}".format(*scale) if scale else "Type y for each that you'd buy"
@@ -328,7 +328,7 @@ def _tell(notes: Iterable[str]) -> None:
         note(plain(line, "dim"))
 
 
-def _print(columns: "Columns", as_json: bool) -> None:
+def _print(columns: Columns, as_json: bool) -> None:
     from deepvoting.reports.recommending import columns_csv
 
     if as_json:

@@ -56,7 +56,7 @@ def reproduce(
     _finish(results, as_json, f"The report is {out / 'report.md'}.")
 
 
-def _finish(results: "Results", as_json: bool, where: str) -> None:
+def _finish(results: Results, as_json: bool, where: str) -> None:
     if as_json:
         failed = [{"cell": str(cell), "error": error} for cell, error in results.failed]
         show_json({"results": results.rows, "means": results.means, "failed": failed})

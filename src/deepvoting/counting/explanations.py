@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TypeAlias
 
 import numpy as np
 
@@ -34,14 +33,14 @@ class Section:
     rows: list[list[str]]
     is_matrix: bool = False  # Its columns are the candidates of its rows, by number.
 
-    def part(self, columns: Sequence[int]) -> "Section":
+    def part(self, columns: Sequence[int]) -> Section:
         """The labels and these columns, for a table too wide to show at once."""
         rows = [[row[k] for k in (0, *columns)] for row in self.rows]
         filled = [row for row in rows if self.is_matrix or any(row[1:])]
         return replace(self, headings=[self.headings[k] for k in (0, *columns)], rows=filled)
 
 
-Explainer: TypeAlias = Callable[[Rule, Profile, TieBreak], list[Section]]
+type Explainer = Callable[[Rule, Profile, TieBreak], list[Section]]
 
 
 def explanation(rule: Rule, profile: Profile, tie_break: TieBreak) -> list[Section]:

@@ -41,7 +41,7 @@ class Outcome:
     def is_split(self) -> bool:
         return len(self.winners) > 1 or max(self.lottery.values()) < _DECISIVE
 
-    def with_draw(self, ticket: float) -> "Outcome":
+    def with_draw(self, ticket: float) -> Outcome:
         """Draw from a split lottery, with a ticket from 0 up to 1."""
         if not self.is_split:
             return self

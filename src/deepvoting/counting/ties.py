@@ -33,7 +33,7 @@ class TieBreak:
         return f"{self.description}: {order}" if order else self.description or "none"
 
     @classmethod
-    def chosen(cls, choice: str | Sequence[str] | None, profile: Profile) -> "TieBreak":
+    def chosen(cls, choice: str | Sequence[str] | None, profile: Profile) -> TieBreak:
         names = profile.candidates
         if choice is None:
             return cls()

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from deepvoting.limits import MAX_CANDIDATES, MAX_RANKS, MAX_SAMPLED_RANKS
 from deepvoting.profile import Profile
 from deepvoting.ranks import empty_ranks, unit_counts
 
-Draw: TypeAlias = Callable[[np.random.Generator, Integers], None]
+type Draw = Callable[[np.random.Generator, Integers], None]
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Culture:
         batch = Profile._trusted(ranks, counts, linear=self.linear)
         return batch[0] if size is None else batch
 
-    def roughened(self, *, short: float = 0.0, ties: float = 0.0) -> "Culture":
+    def roughened(self, *, short: float = 0.0, ties: float = 0.0) -> Culture:
         """This culture with ballots as real voters fill them in.
 
         With chance `short` a ballot stops early, after 1 to m − 1 places, each equally likely.

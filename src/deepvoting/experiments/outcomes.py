@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from deepvoting.profile import Profile
 from deepvoting.rules import Rule
 
 # One measurement: its `measure` and `value`, and the columns that say what it was taken on.
-Row: TypeAlias = dict[str, Any]
+type Row = dict[str, Any]
 
 _IMPARTIAL = models.impartial()
 

@@ -44,7 +44,7 @@ class Store:
             if record["version"] == FORMAT_VERSION:
                 outcome = Outcome(record["rows"], record["curves"])
                 return Result(outcome, record["seconds"], record["versions"])
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             raise DeepVotingError(f"{path} is damaged; delete it to run its cell again") from None
         raise DeepVotingError(f"{path} has result format {record['version']}; upgrade deepvoting")
 

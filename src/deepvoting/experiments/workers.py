@@ -9,13 +9,13 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor, as_completed
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any, TypeAlias
+from typing import Any
 
 from deepvoting.errors import DeepVotingError, needing
 from deepvoting.experiments.cells import Cell, Result, run
 
 # Each cell as it ends, with its result or why it failed.
-Finished: TypeAlias = Generator[tuple[Cell, Result | str]]
+type Finished = Generator[tuple[Cell, Result | str]]
 
 _ATTEMPTS = 3
 _KILLED = "its worker died each time; it may need more memory"
@@ -73,7 +73,7 @@ def on_cluster(cells: Sequence[Cell], address: str) -> Finished:
         import distributed
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise DeepVotingError(
             f"no Dask scheduler answers at {address}; start one with `dask scheduler`"
         ) from None

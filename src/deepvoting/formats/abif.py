@@ -109,7 +109,6 @@ def render(election: Election, path: Path) -> str:
     lines = [json.dumps({"title": election.title}, ensure_ascii=False)] if election.title else []
     lines += [f"={prefix}{number}:{name}" for number, name in enumerate(names, start=1)]
     labels = [f"{prefix}{number}" for number in range(1, len(names) + 1)]
-    lines += map(
-        "{}:{}".format, profile.counts.tolist(), ballot_texts(profile.ranks, labels, ">", "=")
-    )
+    ballots = ballot_texts(profile.ranks, labels, ">", "=")
+    lines += map("{}:{}".format, profile.counts.tolist(), ballots, strict=True)
     return "\n".join([*lines, ""])

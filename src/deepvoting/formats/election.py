@@ -35,7 +35,7 @@ class ReadOptions:
     weights: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "ReadOptions":
+    def of(cls, options: Mapping[str, Any]) -> ReadOptions:
         known = [option.name for option in fields(cls)]
         for name in options.keys() - known:
             raise unknown("option", name, known)

@@ -26,7 +26,7 @@ class Marks(NamedTuple):
     candidate: Integers
 
     @classmethod
-    def of(cls, ballots: Iterable[Sequence[Iterable[int]]]) -> "Marks":
+    def of(cls, ballots: Iterable[Sequence[Iterable[int]]]) -> Marks:
         """From ballots as lists of places, each holding the candidates marked there."""
         triples = (
             number

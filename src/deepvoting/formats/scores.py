@@ -77,7 +77,7 @@ def from_array(values: Any, candidates: Any, **options: Any) -> Profile:
     """From numbers `(..., voters, m)`. The options give voters by position."""
     try:
         scores = np.atleast_2d(np.array(values, np.float64))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise DeepVotingError(
             "scores must be a file, a data frame or an array of numbers"
         ) from None

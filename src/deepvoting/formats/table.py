@@ -51,10 +51,10 @@ class Table:
     def row(self, index: int) -> list[str]:
         return [tidy(self.texts[code]) for code in self.cells[index]]
 
-    def __getitem__(self, rows: slice | Integers) -> "Table":
+    def __getitem__(self, rows: slice | Integers) -> Table:
         return replace(self, cells=self.cells[rows], lines=self.lines[rows])
 
-    def under_header(self, index: int) -> "Table":
+    def under_header(self, index: int) -> Table:
         """The rows below row `index`, which names the columns."""
         return replace(self[index + 1 :], header=self.row(index))
 
@@ -158,7 +158,7 @@ def from_workbook(content: bytes, sheet: str) -> Table:
             raise unknown("sheet", sheet, book.sheet_names)
         opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
         filled = [each for each in opened if each.height]
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError):
+    except CalamineError, zipfile.BadZipFile, NotImplementedError:
         raise DeepVotingError("it is not an xlsx workbook, or is damaged") from None
     if len(filled) > 1:
         sheets = ", ".join(repr(each.name) for each in filled)

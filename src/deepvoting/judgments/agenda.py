@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from deepvoting.errors import DeepVotingError, unknown
 from deepvoting.formats.lines import quoted
@@ -16,8 +16,6 @@ from deepvoting.judgments.formulas import Formula, compound, variables_in
 from deepvoting.judgments.limits import MAX_ISSUES
 from deepvoting.judgments.solver import Deadline, Solver
 from deepvoting.judgments.syntax import KEYWORDS, QUOTED, is_name_character, parse
-
-T = TypeVar("T")
 
 _NAMED = re.compile(rf"({QUOTED}|[^=~&|<>!]+)\s*=(?![=>])")
 _UNASKED_NOTED = 5
@@ -153,7 +151,7 @@ def check_issue_count(issues: int) -> None:
         raise DeepVotingError(f"an agenda has 1 to {MAX_ISSUES:,} issues, not {issues:,}")
 
 
-def as_list(items: Iterable[T] | str) -> list[T | str]:
+def as_list[T](items: Iterable[T] | str) -> list[T | str]:
     """One text stands for a list of one, and not for its letters."""
     return [items] if isinstance(items, str) else list(items)
 

@@ -6,7 +6,6 @@ Each returns a solver whose models are exactly its best outcomes, and their scor
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TypeAlias
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from deepvoting.judgments.panel import Panel, claims_in
 from deepvoting.judgments.solver import Deadline, Solver
 from deepvoting.judgments.sums import sum_at_most
 
-Best: TypeAlias = tuple[Solver, int | None]
+type Best = tuple[Solver, int | None]
 
 _JUDGES_TO_PAIR = 300
 

@@ -5,11 +5,10 @@ which accepts or rejects one issue, is a literal too.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
 from deepvoting.judgments.formulas import Formula
 
-Clause: TypeAlias = list[int]
+type Clause = list[int]
 
 
 class Encoding:

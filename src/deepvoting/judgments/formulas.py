@@ -1,21 +1,21 @@
 """Formulas of propositional logic."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
-Operator: TypeAlias = Literal["not", "and", "or", "iff"]
+type Operator = Literal["not", "and", "or", "iff"]
 
 
 class Compound(NamedTuple):
     """An operator on its operands. `a -> b` is kept as `~a | b`."""
 
     operator: Operator
-    operands: tuple["Formula", ...]
+    operands: tuple[Formula, ...]
     depth: int
 
 
 # A variable is the `key` of its name, so that letter case does not matter.
-Formula: TypeAlias = str | Compound
+type Formula = str | Compound
 
 
 def compound(operator: Operator, *operands: Formula) -> Compound:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 from deepvoting.errors import DeepVotingError
 from deepvoting.formats.lines import quoted
@@ -11,8 +11,8 @@ from deepvoting.judgments.agenda import Agenda, as_list
 from deepvoting.judgments.panel import Panel, claims_in
 from deepvoting.judgments.solver import Solver
 
-Percent: TypeAlias = float | Fraction | str
-Quota: TypeAlias = Percent | Mapping[str, Percent] | Iterable[str]
+type Percent = float | Fraction | str
+type Quota = Percent | Mapping[str, Percent] | Iterable[str]
 
 _DEFAULT_QUOTA = 50
 _PERCENT = re.compile(r"([0-9]{0,20}[.,]?[0-9]{1,20}) ?%?")

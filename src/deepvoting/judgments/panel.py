@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,7 +21,7 @@ from deepvoting.profile import Profile, check_profile
 from deepvoting.ranks import counts_from_weights
 
 # From the number of a row and what is wrong with its judge, to the error that names the judge.
-Blame: TypeAlias = Callable[[int, str], DeepVotingError]
+type Blame = Callable[[int, str], DeepVotingError]
 
 VOTES = dict.fromkeys(["y", "yes", "true", "1"], 1) | dict.fromkeys(["n", "no", "false", "0"], -1)
 VOTE_FORMS = "Y/N, yes/no, true/false or 1/0"

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 from deepvoting.errors import DeepVotingError
 from deepvoting.formats.lines import quoted
@@ -17,7 +17,7 @@ from deepvoting.judgments.limits import MAX_DEPTH, MAX_FORMULA_LENGTH
 if TYPE_CHECKING:
     from lark import Lark, Token
 
-Dialect: TypeAlias = Literal["usual", "jagg"]
+type Dialect = Literal["usual", "jagg"]
 
 QUOTED = r""""[^"]+"|'[^']+'|“[^”]+”|\u2018[^\u2019]+\u2019"""
 KEYWORDS = {"not": "_NOT", "and": "_AND", "or": "_OR", "implies": "_IMPLIES", "iff": "_IFF"}
@@ -90,7 +90,7 @@ def _parse(text: str, dialect: Dialect) -> Formula:
 
 
 @cache
-def _parser(dialect: Dialect) -> "Lark":
+def _parser(dialect: Dialect) -> Lark:
     from lark import Lark
 
     return Lark(
@@ -103,7 +103,7 @@ def _parser(dialect: Dialect) -> "Lark":
     )
 
 
-def _word(token: "Token") -> "Token":
+def _word(token: Token) -> Token:
     if not token.isalnum():
         for offset, character in enumerate(token):
             if not is_name_character(character):
@@ -160,7 +160,7 @@ def _stray(character: str, offset: int) -> _SyntaxError:
     return _SyntaxError(offset, f"{character!r} has no meaning here; {advice}")
 
 
-def _misplaced(text: str, token: "Token", wants_operand: bool) -> _SyntaxError:
+def _misplaced(text: str, token: Token, wants_operand: bool) -> _SyntaxError:
     if token.type == "$END":
         if wants_operand:
             return _SyntaxError(len(text.rstrip()), "it ends where a name or '(' should follow")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from deepvoting.errors import DeepVotingError, check_integer, unknown
 from deepvoting.judgments import distances, issue_wise
@@ -16,7 +16,7 @@ from deepvoting.judgments.limits import DEFAULT_OUTCOMES, DEFAULT_SECONDS, MAX_O
 from deepvoting.judgments.panel import Panel
 from deepvoting.judgments.solver import Deadline, OutOfTimeError, Solver
 
-Outcome: TypeAlias = dict[str, bool | None]
+type Outcome = dict[str, bool | None]
 
 _ISSUE_WISE = {
     "majority": issue_wise.majority,

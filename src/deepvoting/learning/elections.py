@@ -43,7 +43,7 @@ class Elections:
     crowds: float = 0.3
     easy: float = 0.2
 
-    def narrowed(self, culture: Culture, voters: tuple[int, int] | None) -> "Elections":
+    def narrowed(self, culture: Culture, voters: tuple[int, int] | None) -> Elections:
         """With what a user chose. Voters that they name are real ones, not blocs."""
         elections = replace(self, culture=culture)
         if voters is None:

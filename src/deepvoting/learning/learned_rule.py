@@ -30,7 +30,7 @@ class LearnedRule(EmbeddingRule):
         self.only_size = network.only_size
 
     @classmethod
-    def load(cls, path: PathLike) -> "LearnedRule":
+    def load(cls, path: PathLike) -> LearnedRule:
         embedding, network, card = storage.read(path)
         teacher = listed_rule(card.teacher) if card.teacher_is_listed else None
         return cls(str(path), embedding, network, card, teacher)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import optax
@@ -11,7 +11,7 @@ from deepvoting.arrays import Floats, Integers
 from deepvoting.learning.network import Network
 
 # (the steps of the coming round, the steps in all, the network so far) -> shares of the full rate
-Pace: TypeAlias = Callable[[Integers, int, Network], Floats]
+type Pace = Callable[[Integers, int, Network], Floats]
 
 
 def ramp(coming: Integers, steps: int, network: Network) -> Floats:

@@ -47,7 +47,7 @@ def read(path: PathLike) -> tuple[Embedding, Network, Card]:
             embedding, network, card = _contents(description, weights)
     except safetensors.SafetensorError:
         raise DeepVotingError(f"{path} is cut off, or is not a model file") from None
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         raise DeepVotingError(f"{path} is not a deepvoting model, or is damaged") from None
     if version != FORMAT_VERSION:
         raise DeepVotingError(f"{path} has model format {version}; upgrade deepvoting")

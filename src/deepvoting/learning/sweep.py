@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from deepvoting.rules.lotteries import blend, random_dictatorship
 from deepvoting.rules.positional import borda
 
 # From a label to (rule loss, the sum of the axioms' losses).
-Points: TypeAlias = dict[str, tuple[float, float]]
+type Points = dict[str, tuple[float, float]]
 
 FACTORS = (0.1, 0.3, 1, 3, 10)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import jax
 import numpy as np
@@ -12,10 +12,10 @@ from deepvoting.learning.network import Network
 from deepvoting.learning.schedules import Schedule
 
 # (network, one step's batch, the share of training done) -> (loss, details for the curriculum)
-Objective: TypeAlias = Callable[[Network, Any, jax.Array], tuple[jax.Array, Any]]
+type Objective = Callable[[Network, Any, jax.Array], tuple[jax.Array, Any]]
 
 # (steps done, steps in all, the mean loss of the latest round)
-Progress: TypeAlias = Callable[[int, int, float], None]
+type Progress = Callable[[int, int, float], None]
 
 
 class DivergenceError(DeepVotingError):

@@ -31,7 +31,7 @@ class Histories:
     known: Integers  # Each user's row in the training data, or −1.
 
     @classmethod
-    def of(cls, ratings: Sparse, features: Sparse, trained: int) -> "Histories":
+    def of(cls, ratings: Sparse, features: Sparse, trained: int) -> Histories:
         """Users of whom the first `trained` are those of the training data."""
         rows = np.arange(ratings.shape[0])
         return cls(ratings, features, np.where(rows < trained, rows, -1))
@@ -39,10 +39,10 @@ class Histories:
     def __len__(self) -> int:
         return len(self.known)
 
-    def __getitem__(self, rows: slice | Integers) -> "Histories":
+    def __getitem__(self, rows: slice | Integers) -> Histories:
         return Histories(self.ratings[rows], self.features[rows], self.known[rows])
 
-    def padded(self, length: int) -> "Histories":
+    def padded(self, length: int) -> Histories:
         """These users, and after them new ones of whom nothing is known."""
         more = length - len(self)
         ratings, features = (
@@ -60,11 +60,11 @@ class Cells(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, matrix: Sparse) -> "Cells":
+    def of(cls, matrix: Sparse) -> Cells:
         users = per_cell(matrix, np.arange(matrix.shape[0], dtype=np.int32))
         return cls(users, matrix.indices, matrix.data)
 
-    def where(self, chosen: Bools | Integers) -> "Cells":
+    def where(self, chosen: Bools | Integers) -> Cells:
         return Cells(self.users[chosen], self.items[chosen], self.values[chosen])
 
     def as_matrix(self, shape: tuple[int, int]) -> Sparse:
@@ -135,7 +135,7 @@ class Dataset:
         """`liking`, with dislikes at 0."""
         return with_values(ratings, self.liking(ratings).data.clip(min=0))
 
-    def held_out(self, share: float, seed: int) -> tuple["Dataset", Cells]:
+    def held_out(self, share: float, seed: int) -> tuple[Dataset, Cells]:
         """Set a share of the ratings aside for validation, from a bounded number of users."""
         rng, cells = np.random.default_rng(seed), Cells.of(self.ratings)
         validated = rng.permutation(self.user_count) < _MOST_VALIDATED_USERS

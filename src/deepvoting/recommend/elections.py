@@ -21,7 +21,7 @@ class Ballots:
     ranks: Integers  # Elections × voters × slots.
 
     @classmethod
-    def of(cls, lists: Integers) -> "Ballots":
+    def of(cls, lists: Integers) -> Ballots:
         """From `(elections, voters, depth)` items, best first and ending in −1."""
         election, voter, rank = np.nonzero(lists >= 0)
         width = int(lists.max()) + 2

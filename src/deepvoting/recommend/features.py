@@ -33,7 +33,7 @@ class Features:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def none(cls) -> "Features":
+    def none(cls) -> Features:
         return cls(Labels(Ids([])), empty(0, 0))
 
     def numbered(self, ids: Ids, features: Ids) -> Sparse:

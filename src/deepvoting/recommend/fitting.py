@@ -74,7 +74,7 @@ def with_ratings(model: Model, ratings: Ratings) -> Model:
     if not ratings.purchases:
         old_pairs, new_pairs = (np.int64(width) * each.users + each.items for each in (old, new))
         old = old.where(~np.isin(old_pairs, new_pairs))
-    merged = Cells._make(map(np.append, old, new)).as_matrix((len(rows), width))
+    merged = Cells._make(map(np.append, old, new, strict=True)).as_matrix((len(rows), width))
     matrix = _with_rows(model.histories.ratings, rows, merged)
     return replace(model, histories=replace(model.histories, ratings=matrix))
 

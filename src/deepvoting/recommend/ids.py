@@ -17,12 +17,12 @@ class Ids:
         self.texts: Array = np.array(list(texts), object)
 
     @classmethod
-    def sorted(cls, *groups: Iterable[str]) -> "Ids":
+    def sorted(cls, *groups: Iterable[str]) -> Ids:
         """Numbers by size and then words, so that the order of a table's rows never matters."""
         return cls(sorted(set().union(*groups), key=_natural))
 
     @classmethod
-    def of(cls, column: Column) -> tuple["Ids", Integers]:
+    def of(cls, column: Column) -> tuple[Ids, Integers]:
         """A column's ids, and each row's number among them."""
         ids = cls.sorted(column.texts)
         return ids, ids.find(column.texts)[column.which]
@@ -40,7 +40,7 @@ class Ids:
         """The number of each id, or −1 where it is unknown."""
         return np.fromiter(map(self._numbers.get, texts, repeat(-1)), np.int32)
 
-    def extended(self, texts: Iterable[str]) -> "Ids":
+    def extended(self, texts: Iterable[str]) -> Ids:
         """These ids under their old numbers, and after them the new ones."""
         return Ids(dict.fromkeys([*self, *texts]))
 

@@ -5,7 +5,7 @@ SciPy's arithmetic drops stored zeros, so values are changed through `with_value
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.linalg  # noqa: F401  # Loads SciPy's own BLAS, for the thread pools to find.
@@ -16,10 +16,9 @@ from threadpoolctl import ThreadpoolController
 from deepvoting.arrays import Array, Floats, Integers
 from deepvoting.kernels import CHUNK_ELEMENTS, kernel, kernel_helper, spread
 
-T = TypeVar("T")
-Sparse: TypeAlias = Any  # A csr_array of float32, with sorted int32 indices.
-Scores: TypeAlias = NDArray[np.float32]  # NaN where there is nothing to go by.
-Parts: TypeAlias = tuple[Integers, Integers, Scores]  # A matrix, as kernels take it.
+type Sparse = Any  # A csr_array of float32, with sorted int32 indices.
+type Scores = NDArray[np.float32]  # NaN where there is nothing to go by.
+type Parts = tuple[Integers, Integers, Scores]  # A matrix, as kernels take it.
 
 _BLOCK_ROWS = 128  # Enough for BLAS to run at full speed.
 _BLOCK_ELEMENTS = 2**23
@@ -98,7 +97,7 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def in_blocks(work: Callable[[slice], T], rows: int, width: int) -> list[T]:
+def in_blocks[T](work: Callable[[slice], T], rows: int, width: int) -> list[T]:
     """Run `work` in threads, on blocks of rows few enough to hold `width` numbers for each."""
     block = max(1, min(_BLOCK_ROWS, _BLOCK_ELEMENTS // max(1, width)))
     with serial_blas():

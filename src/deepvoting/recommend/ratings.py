@@ -29,7 +29,7 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.cells.values)
 
-    def __getitem__(self, rows: Bools | Integers) -> "Ratings":
+    def __getitem__(self, rows: Bools | Integers) -> Ratings:
         """Some rows, with no trace of the users and items of the others."""
         cells, times = self.cells.where(rows), self.times
         users, items = _present(self.users, cells.users), _present(self.items, cells.items)
@@ -44,7 +44,7 @@ class Ratings:
 
     def split(
         self, test: float = 0.2, *, by_time: bool = False, seed: int = 0
-    ) -> tuple["Ratings", "Ratings"]:
+    ) -> tuple[Ratings, Ratings]:
         """Training and test rows. The share `test` is drawn at random, or is the latest."""
         cut = int((1 - check_number("the test share", test, 0, 1)) * len(self) + 1e-9)
         if not 0 < cut < len(self):
@@ -63,7 +63,7 @@ class Ratings:
             users.find(self.users)[cells.users], items.find(self.items)[cells.items], cells.values
         )
 
-    def without_repeats(self) -> "Ratings":
+    def without_repeats(self) -> Ratings:
         """Of repeated ratings the latest counts, by time or else by row. Purchases add up."""
         pairs = self.cells.users.astype(np.int64) * len(self.items) + self.cells.items
         if not (np.diff(np.sort(pairs)) == 0).any():

@@ -41,7 +41,7 @@ def fit(
     scale: Sequence[float] | None = None,
     seed: int = 0,
     **settings: Any,
-) -> "Recommender":
+) -> Recommender:
     """Learn from a table of ratings or purchases: a file, a frame, or rows of Python values.
 
     `items` and `users` are tables of titles and features. `scale` is the lowest and the highest
@@ -58,7 +58,7 @@ def fit(
     return Recommender(model, (*table.notes, *by_item.notes, *by_user.notes))
 
 
-def load(path: PathLike) -> "Recommender":
+def load(path: PathLike) -> Recommender:
     """Open a file that `Recommender.save` wrote."""
     return Recommender(storage.read(path))
 
@@ -191,7 +191,7 @@ class Recommender:
         items = informative_items(self._model.data, count)
         return Columns({"item": self.items.texts[items], **_titles(self._model.items, items)})
 
-    def fold_in(self, ratings: Source = None, *, users: Source = None) -> "Recommender":
+    def fold_in(self, ratings: Source = None, *, users: Source = None) -> Recommender:
         """A recommender that also knows these ratings and users' features, without refitting."""
         model, notes = self._model, []
         if ratings is not None:

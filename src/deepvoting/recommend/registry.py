@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import fields, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from deepvoting import catalog
 from deepvoting.errors import DeepVotingError, unknown
@@ -16,7 +16,7 @@ from deepvoting.recommend.methods.ensembles import Auto, Blend, Vote
 from deepvoting.recommend.methods.factorisation import Factorisation
 from deepvoting.recommend.methods.neighbours import ItemBased, UserBased
 
-MethodLike: TypeAlias = Method | str
+type MethodLike = Method | str
 
 METHODS: dict[str, type[Method]] = {
     kind.name: kind

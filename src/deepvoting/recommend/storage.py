@@ -69,7 +69,7 @@ def read(path: PathLike) -> Model:
         raise DeepVotingError(
             f"{path} is cut off, or is not a model from `recommend fit`"
         ) from None
-    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+    except AttributeError, LookupError, RecursionError, TypeError, ValueError:
         raise DeepVotingError(f"{path} is not a recommender, or is damaged") from None
     raise DeepVotingError(f"{path} has model format {version}; upgrade deepvoting")
 
@@ -168,7 +168,7 @@ class _Reader:
         for each in _stored(kind):
             setattr(method, each.name, value := values[each.name])
             if axes := each.metadata.get("axes"):
-                expected = tuple(map(sizes.setdefault, axes, value.shape))
+                expected = tuple(map(sizes.setdefault, axes, value.shape, strict=False))
                 _require(value.shape == expected and issparse(value) == (each.type is Sparse))
             elif each.name == "members":
                 _require(len(value) > 0 and all(isinstance(member, Method) for member in value))

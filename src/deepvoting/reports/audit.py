@@ -1,7 +1,6 @@
 """An audit in the terminal."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -12,7 +11,7 @@ from deepvoting.auditing.witnesses import Witness
 from deepvoting.ballots import ballot_text
 from deepvoting.reports.terminal import number, plain, table
 
-Findings: TypeAlias = Mapping[str, Mapping[str, Finding]]
+type Findings = Mapping[str, Mapping[str, Finding]]
 
 _MOST_BALLOTS_SHOWN = 12
 _RULES_A_TABLE = 5

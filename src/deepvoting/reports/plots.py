@@ -64,7 +64,7 @@ def heat_map(findings: Findings, path: PathLike) -> None:
         )
 
 
-def trade_off(sweep: "Sweep", path: PathLike) -> None:
+def trade_off(sweep: Sweep, path: PathLike) -> None:
     """Rule loss against axiom loss: tuned rules, the teacher mixed with Borda, and exact rules."""
     with plot(path, 7.5, 5) as axes:
         for points, label, style in [

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Group, RenderableType
 
@@ -17,7 +17,7 @@ from deepvoting.reports.terminal import counted, plain, table
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Figures: TypeAlias = dict[str, Sequence[float | None]]  # For each heading, one for each method.
+type Figures = dict[str, Sequence[float | None]]  # For each heading, one for each method.
 
 
 def columns_csv(columns: Columns) -> str:
@@ -82,7 +82,7 @@ def evaluation_plot(evaluation: Evaluation, path: PathLike) -> None:
         figure.suptitle(_title(evaluation), fontsize=10)
 
 
-def _panel(axes: "Axes", name: str, values: Sequence[float | None]) -> None:
+def _panel(axes: Axes, name: str, values: Sequence[float | None]) -> None:
     given = {row: value for row, value in enumerate(values) if value is not None}
     is_error = name in ("RMSE", "MAE")
     best = (min if is_error else max)(given.values())

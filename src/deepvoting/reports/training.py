@@ -59,7 +59,7 @@ def tuning_report(card: Card) -> Group:
     return Group(plain(tuning.tested_on, "bold"), "", rows)
 
 
-def sweep_report(sweep: "Sweep") -> Group:
+def sweep_report(sweep: Sweep) -> Group:
     numbers = ("rule loss", f"{' + '.join(sweep.axioms)} loss")
     rows = table("rule", *numbers, numbers=numbers)
     for points in (sweep.tuned, sweep.mixtures, sweep.exact):

@@ -22,7 +22,7 @@ class Rule(ABC):
     threads = True
     takes_rough_ballots = True  # Else it learns from complete ballots without ties, by default.
     only_size: int | None = None  # The one number of candidates it takes, if it is so limited.
-    teacher: "Rule | None" = None  # What a learned rule imitates, if that is at hand.
+    teacher: Rule | None = None  # What a learned rule imitates, if that is at hand.
 
     # Only for a rule that settles ties along the way in favour of the candidate listed earlier:
     # whether the count of one election may have met such a tie.

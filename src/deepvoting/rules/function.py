@@ -57,7 +57,7 @@ def as_lottery(outcome: object, candidates: Sequence[str], source: str) -> Float
 def _checked(outcome: object, shape: tuple[int, ...], source: str) -> Floats:
     try:
         lotteries = np.array(outcome, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         lotteries = np.array(np.nan)
     if not (
         lotteries.shape == shape

@@ -5,7 +5,6 @@ writes `scores[election, a]`, which start at 0. The highest scores win.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from deepvoting.profile import Profile
 from deepvoting.rules.base import EmbeddingRule, uniform_over_best
 from deepvoting.rules.majority import margins_of, mark_condorcet_winners, smith_sets
 
-Scorer: TypeAlias = Callable[[Integers, Integers], None]
+type Scorer = Callable[[Integers, Integers], None]
 
 WEIGHTED = (weighted_tournament, weighted_firsts)
 _ANY_TOURNAMENT = (*WEIGHTED, tournament)
@@ -51,7 +50,7 @@ class PairwiseRule(EmbeddingRule):
         self._score, self._condorcet, self._rank = score, condorcet, rank
         self._winning_votes = winning_votes
 
-    def by_winning_votes(self) -> "PairwiseRule":
+    def by_winning_votes(self) -> PairwiseRule:
         return type(self)(
             f"{self.name}_wv",
             self._score,

@@ -32,7 +32,7 @@ def scoring_rule(points: Iterable[float | Fraction | str]) -> ScoreRule:
     """
     try:
         exact = [as_fraction(each) for each in points]
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         exact = []
     if not exact:
         raise DeepVotingError("a scoring rule needs a number for each position: scoring:3,2,1")

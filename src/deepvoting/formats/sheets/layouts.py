@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from deepvoting.formats.table import Column
 from deepvoting.limits import MAX_CANDIDATES
 
 # What one text says: the names marked at each place, from the column's own place on.
-Places: TypeAlias = list[list[str]]
+type Places = list[list[str]]
 
 _SEVERAL_NAMES = re.compile(r"[;|=,]")
 

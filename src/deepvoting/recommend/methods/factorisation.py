@@ -34,7 +34,7 @@ class Beliefs(NamedTuple):
     priors: Scores  # The means before any rating is seen.
 
     @classmethod
-    def blank(cls, rows: int, columns: int) -> "Beliefs":
+    def blank(cls, rows: int, columns: int) -> Beliefs:
         return cls(*np.zeros((3, rows, columns), np.float32))
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -28,7 +28,7 @@ from deepvoting.recommend.methods.base import Method, Reasons, between, learned,
 from deepvoting.recommend.methods.baselines import Baseline
 from deepvoting.recommend.similarity import Index, Measure
 
-Term: TypeAlias = Literal["one", "rating", "deviation", "liking"]
+type Term = Literal["one", "rating", "deviation", "liking"]
 
 
 @dataclass(eq=False)

@@ -152,7 +152,7 @@ def _holds_titles(column: Column) -> bool:
     is_plain = not any("|" in text for text in column.texts) and not all(
         map(is_number, column.texts)
     )
-    return column.number == 2 and is_plain and column.uses.mean() < 1.1
+    return column.number == 2 and is_plain and bool(column.uses.mean() < 1.1)
 
 
 def _merged(by_line: Sparse, rows: Integers, count: int) -> Sparse:

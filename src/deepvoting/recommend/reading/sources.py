@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from deepvoting.formats.names import key
 from deepvoting.formats.numerals import is_number
 from deepvoting.formats.table import Column, Table, from_array, from_rows, read_table
 
-Source: TypeAlias = Any  # A path, a pandas or polars frame, an array, or rows of Python values.
+type Source = Any  # A path, a pandas or polars frame, an array, or rows of Python values.
 
 SAMPLE_ROWS = 200
 

@@ -29,7 +29,7 @@ def times_in(column: Column, lines: Integers) -> Floats:
         for index, text in enumerate(column.texts):
             try:
                 result[index] = _seconds(text, day_first) if text else -np.inf
-            except (ValueError, OverflowError):
+            except ValueError, OverflowError:
                 raise fault(index, "is not a time") from None
         return result
 
