@@ -114,9 +114,7 @@ def run():
             ["method", "deepvoting", "peak MB", "LensKit", "peak MB", "speed-up", "target"],
             scale_rows(folder),
         )
-        print(
-            "\nLensKit's lists are timed on a sample of users, its factorisation on 3 of 20 rounds."
-        )
+        print("\nLensKit's lists are timed on a sample of users.")
     votes = [f"vote:rule={rule}" for rule in RULES]
     quality("MovieLens", RATINGS, [*PREDICTORS, *VOTERS, *votes], seed=42)
     genres = {"items": MOVIELENS / "movies.csv", "seed": 42}
