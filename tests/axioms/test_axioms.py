@@ -186,7 +186,9 @@ def test_a_difference_equals_a_recount(axiom, embedding):
 @pytest.mark.parametrize("axiom", ["monotonicity", "iia", "strategy_proofness_full"])
 def test_the_recounts_that_irv_skips_change_nothing(axiom):
     recounted = dv.rule(dv.rule("irv").decide, batched=True)
-    for batch in (rough_batch(4, 6, 40, seed=1), dv.sample(candidates=4, voters=8, size=40)):
+    wider_gaps = dv.sample(candidates=4, voters=21, size=12, short=0.3, ties=0.3)
+    linear = dv.sample(candidates=4, voters=8, size=40)
+    for batch in (rough_batch(4, 6, 40, seed=1), linear, wider_gaps):
         quick, slow = (
             np.concatenate(
                 [found[2] for found in violations(rule, [AXIOMS[axiom]], batch, Search())]

@@ -20,8 +20,8 @@ from deepvoting.rules.rounds import (
     MAJORITY_WINNER,
     NOBODY,
     WEAKEST,
-    compare_favourites,
     eliminate,
+    may_save_loser,
 )
 from deepvoting.shares import SplitVotes
 
@@ -107,14 +107,17 @@ def _by_borda(drops: int, margins: Integers, lasted: Integers) -> None:
 def _may_change_count(
     batch: Profile, election: Integers, cast: Integers, replacement: Integers
 ) -> Bools:
-    """Only a ballot that would go to someone else in some round of IRV can change its count."""
-    differs, pairs = np.zeros(len(election), np.bool_), np.stack([cast, replacement])[:, None]
-    compare_favourites(batch.derived(_losers), election, pairs, differs)
-    return differs
+    """Only a ballot that would go to someone else in a close round of IRV can change its count."""
+    changes, pairs = np.zeros(len(election), np.bool_), np.stack([cast, replacement])[:, None]
+    may_save_loser(*batch.derived(_losers_and_leads), election, pairs, changes)
+    return changes
 
 
-def _losers(batch: Profile) -> Integers:
-    return _rounds_lasted(_Procedure(), batch).argsort()
+def _losers_and_leads(batch: Profile) -> tuple[Integers, Integers]:
+    _, trace, scale = _count(batch, _Procedure(), traced=True)
+    totals, losers = trace[..., :-1], trace[..., -1].astype(np.int64)
+    leads = -((np.take_along_axis(totals, losers[..., None], axis=-1) - totals) // scale)
+    return losers, leads.clip(0, 3).astype(np.int8)  # One voter can close a gap of two at most.
 
 
 def _meets_tie(rounds_lasted: Callable[[Profile], Integers], election: Profile) -> bool:

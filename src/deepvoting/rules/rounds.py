@@ -151,22 +151,36 @@ def _condorcet_winner(margins: Integers, election: int, handicap: Integers, stan
 
 
 @kernel
-def compare_favourites(
-    losers: Integers, elections: Integers, pairs: Integers, differs: Bools
+def may_save_loser(
+    losers: Integers, leads: Integers, elections: Integers, pairs: Integers, may_save: Bools
 ) -> None:
-    """Whether two ballots count for different candidates in some round, as `losers` drop out."""
+    """Whether casting the second ballot of a pair for the first could change some round's loser.
+
+    `leads` are the votes by which each candidate is ahead of a round's loser, rounded up.
+    """
     _, _, cases, m = pairs.shape
     handicap, best = np.empty(m, np.int64), np.empty(2, np.int64)
     for case in range(cases):
+        election, differs, has_moved = elections[case], False, True
         for a in range(m):
             handicap[a] = 0
         for stage in range(m - 1):
-            for side in range(2):
-                best[side], _ = _favourite(pairs, side, 0, case, handicap)
-            for a in range(m):
-                was_top = (pairs[0, 0, case, a] + handicap[a] == best[0]) & (best[0] < m)
-                is_top = (pairs[1, 0, case, a] + handicap[a] == best[1]) & (best[1] < m)
-                differs[case] |= was_top != is_top
-            if differs[case]:
-                break
-            handicap[losers[elections[case], stage]] = m
+            if has_moved:
+                for side in range(2):
+                    rank, _ = _favourite(pairs, side, 0, case, handicap)
+                    best[side] = rank if rank < m else -1
+                differs = False
+                for a in range(m):
+                    was_top = pairs[0, 0, case, a] + handicap[a] == best[0]
+                    differs |= was_top != (pairs[1, 0, case, a] + handicap[a] == best[1])
+            loser = losers[election, stage]
+            gain, handicap[loser] = int(pairs[1, 0, case, loser] == best[1]), m
+            if differs:
+                for a in range(m):
+                    loss = int(pairs[0, 0, case, a] == best[0])
+                    may_save[case] |= (handicap[a] == 0) & (
+                        leads[election, stage, a] <= gain + loss
+                    )
+                if may_save[case]:
+                    break
+            has_moved = gain == 1 or pairs[0, 0, case, loser] == best[0]
