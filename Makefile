@@ -27,7 +27,7 @@ wheel: .venv/installed-dev
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 	PYTHON=$(PYTHON) tests/check_install.sh $(CURDIR)/dist/deepvoting-*.whl
 
-# pref_voting needs OR-Tools 9, which has no build for Python 3.15: hence .python-version.
+# The peers bring many packages, so they live in an environment of their own.
 peers: $(PEERS)/installed-tests
 
 bench: .venv/installed peers $(PEERS)/installed-benchmarks $(OTHER_PEERS)

@@ -15,7 +15,7 @@ def to_pref_voting(profile: Profile) -> Any:
     try:
         from pref_voting import profiles, profiles_with_ties
     except ImportError:
-        raise DeepVotingError("this needs pref_voting: pip install pref_voting") from None
+        raise DeepVotingError("this needs pref_voting; see docs/formats.md to install it") from None
     profile, names = profile.merged(), dict(enumerate(profile.candidates))
     counts = profile.counts.tolist()
     if profile.is_linear:
