@@ -68,7 +68,7 @@ def write_scenario(path, variables, issues, constraints, answers):
 
 
 def jaggpy(path, rule, patience):
-    """Its seconds to read and to solve, and its outcomes; None if it fails or runs out of time."""
+    """Its seconds to read and to solve, and its outcomes; None if it runs out of time."""
     code = (
         "import json, sys; from benchmarks.peers.judgments import outcomes; "
         "print(json.dumps(outcomes(*sys.argv[1:])))"
@@ -76,7 +76,7 @@ def jaggpy(path, rule, patience):
     command = [JAGGPY, "-c", code, path, rule]
     try:
         done = subprocess.run(command, cwd=ROOT, capture_output=True, timeout=patience, check=True)
-    except subprocess.TimeoutExpired, subprocess.CalledProcessError:
+    except subprocess.TimeoutExpired:
         return None
     return json.loads(done.stdout)
 
@@ -107,7 +107,10 @@ def against_jaggpy(folder):
         largest = None
         for size in sizes:
             path = write_scenario(folder / f"{kind}{size}.jagg", *agenda(size))
-            if not (theirs := jaggpy(path, rule, PATIENCE)):
+            theirs = None
+            with suppress(subprocess.CalledProcessError):  # It fails on large agendas.
+                theirs = jaggpy(path, rule, PATIENCE)
+            if not theirs:
                 break
             largest = path, rule, theirs
         yield rule, kind, *compared(*largest, 10)

@@ -1,8 +1,10 @@
 """Seconds for jaggpy to read a scenario and list a rule's outcomes."""
 
 import time
+from functools import partial
 from itertools import count
 
+from jaggpy import bf_solver, classes, parser
 from jaggpy.asp_solver import ASPSolver
 from jaggpy.bf_solver import BFSolver
 from jaggpy.classes import Scenario
@@ -12,6 +14,10 @@ from nnf import Aux, Var
 # them collide, and its outcomes are then wrong. Counting in those digits keeps them apart.
 _numbers = count()
 Var.aux = staticmethod(lambda: Var(Aux(int=next(_numbers) << 112)))
+
+# It also makes local variables with `exec`, which no longer works from Python 3.13. Globals do.
+for _module in (bf_solver, classes, parser):
+    _module.exec = partial(exec, globals=vars(_module))
 
 
 def outcomes(path, rule):

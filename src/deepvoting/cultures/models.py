@@ -143,8 +143,10 @@ def _draw_urn(rng: np.random.Generator, ranks: Integers, alpha: float) -> None:
 
 
 def _draw_mallows(rng: np.random.Generator, ranks: Integers, phi: float) -> None:
-    cumulative = np.cumsum(phi ** np.arange(ranks.shape[-1]))
-    _insert_in_turn(_rows(rng.random(ranks.shape)), cumulative, _rows(ranks))
+    m = ranks.shape[-1]
+    cumulative = np.cumsum(phi ** np.arange(m))
+    insert = _insert_in_turn.compiled if ranks.size * m > 10**6 else _insert_in_turn
+    insert(_rows(rng.random(ranks.shape)), cumulative, _rows(ranks))
 
 
 @cache
