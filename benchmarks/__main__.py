@@ -19,7 +19,6 @@ NAMES = [
     "showup",
     "beyond",
     "studies",
-    "gpu",
     "judgments",
     "recommending",
 ]
