@@ -11,7 +11,7 @@ import deepvoting as dv
 from deepvoting.axioms import AXIOMS, USUAL_AXIOMS
 from deepvoting.embeddings import weighted_tournament
 from deepvoting.learning import tune as tuning
-from deepvoting.learning.drills import Drills, Syllabus
+from deepvoting.learning.drills import Budget, Drills, Syllabus
 from deepvoting.learning.elections import Elections
 from deepvoting.learning.network import Network
 from deepvoting.learning.tradeoff import TradeOffLoss
@@ -71,6 +71,26 @@ class ExactNetwork(Network):
 
     def __call__(self, features):
         return features[:, 0]
+
+
+@pytest.mark.parametrize(
+    ("path", "kept"),
+    [
+        ("copeland copeland black borda copeland", 2),
+        ("copeland copeland black black borda", 3),
+        ("copeland borda black copeland black", 4),
+        ("black copeland copeland copeland copeland", 4),  # Too early to be worth going back to.
+    ],
+)
+def test_a_run_that_ends_off_its_budget_keeps_the_last_network_that_met_it(path, kept):
+    teacher, probe = dv.rule("copeland"), dv.sample(candidates=4, voters=9, size=500)
+    budget = Budget(abs(dv.rule("black")(probe) - teacher(probe)).mean(), probe, teacher(probe))
+    syllabus = Syllabus(teacher, weighted_tournament, [], Elections(voters=(9, 9)), [4])
+    drills = Drills(syllabus, {AXIOMS["participation"]: 1}, budget, np.random.default_rng(0))
+    networks = [ExactNetwork(name) for name in path.split()]
+    for network in networks[:-1]:
+        drills.fresh(1, network)
+    assert drills.settled(networks[-1])[0] is networks[kept]
 
 
 def loss_in_training(rule, axiom, steps=40):

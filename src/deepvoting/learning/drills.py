@@ -24,6 +24,9 @@ _EXAMPLES_A_STEP = 72
 _CASES_A_STEP = 48
 _EDITS_A_STEP = 500
 
+# The shares of a budget that count as meeting it.
+_LEAST_SPENT, _MOST_SPENT = 0.6, 1.2
+
 
 @dataclass(frozen=True)
 class Syllabus:
@@ -50,9 +53,12 @@ class Budget:
     lotteries: Floats
     scale: float = 1.0
 
-    def adjust(self, rule: Rule) -> None:
-        room = np.log(self.limit / max(rule_loss(rule(self.probe), self.lotteries), 1e-9))
-        self.scale = float(np.clip(self.scale * np.exp(0.25 * room.clip(-0.5, 0.5)), 0.02, 300))
+    def spent_by(self, rule: Rule) -> float:
+        return max(rule_loss(rule(self.probe), self.lotteries), 1e-9) / self.limit
+
+    def adjust(self, spent: float) -> None:
+        room = np.clip(-np.log(spent), -0.5, 0.5)
+        self.scale = float(np.clip(self.scale * np.exp(0.25 * room), 0.02, 300))
 
 
 class Drills:
@@ -68,6 +74,8 @@ class Drills:
         self._mines = [
             [Mine(axiom, m, syllabus.elections, rng) for m in syllabus.sizes] for axiom in weights
         ]
+        self._rounds = 0
+        self._last_on_budget: tuple[int, Network, Floats] | None = None
 
     @property
     def weights(self) -> Floats:
@@ -76,7 +84,7 @@ class Drills:
     def fresh(self, steps: int, network: Network) -> Step:
         rule = self.syllabus.rule_of(network)
         if self.budget:
-            self.budget.adjust(rule)
+            self.budget.adjust(self._check_budget(self.budget, network))
         taught = [self._examples(network, m, steps) for m in self.syllabus.sizes]
         broken = [[self._cases(network, rule, one, steps) for one in each] for each in self._mines]
         whole = Step(taught, broken, np.tile(self.weights, steps))
@@ -85,6 +93,25 @@ class Drills:
 
     def revised(self, fresh: Step, last: Step, details: None) -> Step:
         return fresh
+
+    def settled(self, network: Network) -> tuple[Network, Floats]:
+        """The network to keep once training has ended on this one, and its weights.
+
+        Where rule loss is steep in the weights it swings around the budget to the very end. So
+        this is the last network of the second half that met the budget, if any did.
+        """
+        if self.budget:
+            self._check_budget(self.budget, network)
+        if self._last_on_budget and 2 * self._last_on_budget[0] > self._rounds:
+            return self._last_on_budget[1:]
+        return network, self.weights
+
+    def _check_budget(self, budget: Budget, network: Network) -> float:
+        self._rounds += 1
+        spent = budget.spent_by(self.syllabus.rule_of(network))
+        if _LEAST_SPENT <= spent <= _MOST_SPENT:
+            self._last_on_budget = self._rounds, network, self.weights
+        return spent
 
     def _examples(self, network: Network, m: int, steps: int) -> Term:
         """Elections that the kept axioms leave open, weighted by how common those are."""

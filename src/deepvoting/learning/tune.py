@@ -123,13 +123,14 @@ class Tuner:
                 if rate == _LEARNING_RATES[-1]:
                     raise
                 drills = Drills(self.syllabus, weights, budget, self.rng)
+        network, ended_on = drills.settled(network)
         card = replace(self.student.card, keeps=self.syllabus.keeps)
         if self.student.teacher is None:  # Its teacher is not at hand, so it stood in for that.
             card = replace(card, teacher=self.student.name, teacher_is_listed=False)
         rule = LearnedRule(
             f"tuned {card.teacher}", self.syllabus.embedding, network, card, self.syllabus.teacher
         )
-        return rule, {a.name: w for a, w in zip(weights, drills.weights.tolist(), strict=True)}
+        return rule, {a.name: w for a, w in zip(weights, ended_on.tolist(), strict=True)}
 
     def default_budget(self) -> Budget | None:
         """None for a teacher like Borda, or where the embedding alone may cost it all."""
